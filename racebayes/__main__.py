@@ -1,0 +1,3 @@
+from racebayes.cli import main
+
+main()

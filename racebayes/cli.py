@@ -1,0 +1,52 @@
+"""The app, and the one place where an error becomes a message."""
+
+import gc
+import os
+from typing import Annotated
+
+import typer
+
+from racebayes import __version__
+from racebayes.bear import commands as bear
+from racebayes.errors import ConvergenceError, InputError
+from racebayes.output.deliver import tell
+from racebayes.output.options import group
+
+app = group(
+    "Honest odds on when you will win your age group, and when a record will fall.",
+    "bear binomial --places 4,6,4,3",
+    "marathon when --mph 13.11",
+)
+app.add_typer(bear.app, name="bear")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"racebayes {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # The matrices here are small: a pool of BLAS threads costs more to start than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # a large file is millions of rows, none of them in a cycle
+    try:
+        app(prog_name="racebayes")
+    except (InputError, ConvergenceError) as error:
+        tell(f"Error: {error}")
+        raise SystemExit(1) from None
+    except MemoryError:
+        tell("Error: Out of memory.\nTry fewer --draws, or less data.")
+        raise SystemExit(1) from None
+    finally:
+        gc.enable()

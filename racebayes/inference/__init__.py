@@ -1,0 +1,1 @@
+"""Distributions, grids, particles and scores. Nothing here knows about running."""

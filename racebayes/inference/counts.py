@@ -1,0 +1,62 @@
+"""Distributions of counts."""
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln, xlog1py, xlogy
+
+from racebayes.arrays import Array
+from racebayes.inference.sampling import batches
+
+
+def log_choose(n: ArrayLike, k: ArrayLike) -> Array:
+    """log C(n, k), which is -inf where k > n."""
+    return np.asarray(
+        gammaln(np.add(n, 1.0)) - gammaln(np.add(k, 1.0)) - gammaln(np.subtract(n, k) + 1.0)
+    )
+
+
+def binomial_log_pmf(k: ArrayLike, n: ArrayLike, p: ArrayLike) -> Array:
+    failures = np.maximum(np.subtract(n, k), 0)
+    return np.asarray(log_choose(n, k) + xlogy(k, p) + xlog1py(failures, np.negative(p)))
+
+
+def binomial_pmf(n: int, p: float) -> Array:
+    """P(0), P(1), ... as far as they matter."""
+    return np.exp(binomial_log_pmf(np.arange(min(n, tail_end(n * p, n * p)) + 1), n, p))
+
+
+def negative_binomial_log_pmf(k: Array, mean: Array, shape: Array) -> Array:
+    """A Poisson count whose rate is Gamma with this mean and shape."""
+    odds = mean / shape
+    return np.asarray(
+        log_choose(k + shape - 1, k) + k * np.log(odds) - (k + shape) * np.log1p(odds)
+    )
+
+
+def poisson_binomial_pmf(sizes: Array, chances: Array) -> Array:
+    """The distribution of successes when `sizes[i]` trials each have `chances[i]`."""
+    return reduce(np.convolve, map(binomial_pmf, sizes, chances), np.ones(1))
+
+
+def tail_end(mean: float, variance: float) -> int:
+    """A count beyond which a light-tailed distribution has no mass worth keeping."""
+    return int(mean + 10 * np.sqrt(variance)) + 25
+
+
+def stack(pmfs: list[Array], width: int = 1) -> Array:
+    """Distributions as rows, padded with zeros to at least this width."""
+    rows = np.zeros((len(pmfs), max([width, *map(len, pmfs)])))
+    for row, pmf in zip(rows, pmfs, strict=True):
+        row[: len(pmf)] = pmf
+    return rows
+
+
+def mixture(weights: Array, log_pmf: Callable[..., Array], k: Array, *parameters: Array) -> Array:
+    """The sum over components i of weights[i] * pmf(k | parameters[i])."""
+    total = np.zeros(len(k))
+    for part in batches(len(weights), len(k)):
+        total += weights[part] @ np.exp(log_pmf(k, *(each[part, None] for each in parameters)))
+    return total

@@ -1,0 +1,45 @@
+"""A distribution on finitely many values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from racebayes.arrays import Array
+
+
+@dataclass(frozen=True)
+class Pmf:
+    """Probabilities of ascending values. If `continuous`, each value stands for a small cell."""
+
+    values: Array
+    probabilities: Array
+    continuous: bool = False
+
+    @classmethod
+    def of(cls, values: Array, weights: Array | None = None, *, continuous: bool = False) -> "Pmf":
+        """The distribution of some values, which may repeat, with optional weights."""
+        distinct, which = np.unique(values, return_inverse=True)
+        mass = np.bincount(which.ravel(), None if weights is None else weights.ravel())
+        return cls(distinct, mass / mass.sum(), continuous)
+
+    def mean(self) -> float:
+        return float(self.probabilities @ self.values)
+
+    def sd(self) -> float:
+        return float(np.sqrt(self.probabilities @ (self.values - self.mean()) ** 2))
+
+    def mode(self) -> float:
+        return float(self.values[self.probabilities.argmax()])
+
+    def quantile(self, level: float) -> float:
+        cdf = self.probabilities.cumsum()
+        if self.continuous:
+            return float(np.interp(level, cdf - self.probabilities / 2, self.values))
+        return float(self.values[min(int(np.searchsorted(cdf, level)), len(cdf) - 1)])
+
+    def interval(self, mass: float = 0.95) -> tuple[float, float]:
+        """The central interval that holds this much probability."""
+        return self.quantile((1 - mass) / 2), self.quantile((1 + mass) / 2)
+
+    def summary(self) -> dict[str, object]:
+        return {"mean": self.mean(), "sd": self.sd(), "interval": list(self.interval())}

@@ -1,0 +1,37 @@
+"""Seeded Monte Carlo. Every function takes its generator, so there is no global state."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from racebayes.arrays import Array
+
+_BATCH_VALUES = 2_000_000
+
+
+def systematic(weights: Array, count: int, offset: float = 0.5) -> Array:
+    """Indices at evenly spaced points of the weights' CDF: a sample with the least noise."""
+    cdf = weights.cumsum(dtype=np.float64)
+    passed = np.floor(cdf / cdf[-1] * count + min(offset, 1 - 1e-9)).astype(np.intp)
+    return np.repeat(np.arange(len(weights)), np.diff(passed, prepend=0))
+
+
+def batches(count: int, width: int) -> Iterator[slice]:
+    """Slices of range(count), each few enough that rows of this width fit easily in memory."""
+    size = max(_BATCH_VALUES // max(width, 1), 1)
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def draw_from_rows(pmfs: Array, size: int, rng: np.random.Generator) -> Array:
+    """`size` draws of an index from each row of probabilities."""
+    cdfs = pmfs.cumsum(axis=1)
+    return np.array([np.searchsorted(cdf, cdf[-1] * rng.random(size)) for cdf in cdfs])
+
+
+def normal(rng: np.random.Generator, *shape: int) -> Array:
+    """Standard normals in single precision, which halves the cost of a large simulation."""
+    return rng.standard_normal(shape, dtype=np.float32)
+
+
+def uniform(rng: np.random.Generator, *shape: int) -> Array:
+    return rng.random(shape, dtype=np.float32)

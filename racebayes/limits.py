@@ -1,0 +1,12 @@
+"""Stated limits, well above real use. docs/commands.md lists them for users."""
+
+FILE_BYTES = 200_000_000
+UNPACKED_BYTES = 500_000_000
+CELLS = 30_000_000
+ROWS = 3_000_000
+DRAWS = 1_000_000
+SIMULATED_VALUES = 200_000_000
+RECORD_HORIZON = 100
+RACE_HORIZON = 30
+RIVALS = 20_000
+STARTS = 200

@@ -1,0 +1,117 @@
+"""What all commands share: their options, and the way from a report to the user."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from racebayes import limits
+from racebayes.errors import InputError
+from racebayes.output.report import Report
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+
+
+FormatOption = Annotated[Format, typer.Option(help="A table for people, all as JSON, or CSV.")]
+PlotsOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Save PNG figures in this folder.")
+]
+DateOrderOption = Annotated[
+    DateOrder | None, typer.Option(help="Day or month first, where a file cannot show which.")
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same bytes.")]
+
+
+@dataclass(frozen=True)
+class Sampling:
+    seed: Seed = 0
+    draws: Annotated[int | None, typer.Option(metavar="N", help="How many simulations.")] = None
+
+    def __post_init__(self) -> None:
+        if self.draws is not None and not 100 <= self.draws <= limits.DRAWS:
+            raise InputError(f"--draws must be from 100 to the limit of {limits.DRAWS:,}.")
+
+
+def examples(*calls: str) -> str:
+    """An epilog. The backspace stops typer from wrapping the lines."""
+    return "\b\nExample:\n" + "\n".join(f"  racebayes {call}" for call in calls)
+
+
+def group(summary: str, *calls: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        epilog=examples(*calls),
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,  # plain help starts twice as fast
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def command(
+    app: typer.Typer, *calls: str, name: str | None = None, plots: bool = True
+) -> Callable[[Callable[..., Report]], None]:
+    """Register a function that returns a `Report` as a command, with these example calls.
+
+    It gains --format and --plots, and a parameter that is a dataclass becomes that class's options.
+    """
+
+    def register(answer: Callable[..., Report]) -> None:
+        parameters: list[inspect.Parameter] = []
+        bundles: dict[str, Any] = {}
+        for parameter in inspect.signature(answer).parameters.values():
+            if is_dataclass(parameter.annotation):
+                bundles[parameter.name] = parameter.annotation
+                parameters += inspect.signature(bundles[parameter.name]).parameters.values()
+            else:
+                parameters.append(parameter)
+
+        def run(
+            format: FormatOption = Format.TABLE, plots: PlotsOption = None, **given: Any
+        ) -> None:
+            for bundle, kind in bundles.items():
+                given[bundle] = kind(
+                    **{field.name: given.pop(field.name) for field in fields(kind)}
+                )
+            _deliver(lambda: answer(**given), format, plots)
+
+        parameters += list(inspect.signature(run).parameters.values())[: 1 + plots]
+        run.__dict__["__signature__"] = inspect.Signature(
+            [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in parameters]
+        )
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        app.command(name or answer.__name__, help=answer.__doc__, epilog=examples(*calls))(run)
+
+    return register
+
+
+def _deliver(answer: Callable[[], Report], format: Format, plots: Path | None) -> None:
+    """Nothing is printed until everything that could fail has been done."""
+    from racebayes.output import deliver, progress, render
+
+    renderers = {
+        Format.TABLE: render.as_table,
+        Format.JSON: render.as_json,
+        Format.CSV: render.as_csv,
+    }
+    with progress.showing_progress():
+        report = answer()
+        result = renderers[format](report)
+        saved = deliver.save_figures(report.figures, plots) if plots else []
+    for notice in (*report.notices, *(f"Saved {path}" for path in saved)):
+        deliver.tell(notice)
+    deliver.write_result(result)

@@ -1,0 +1,74 @@
+"""A report as text for people, JSON or CSV."""
+
+import csv
+import datetime as dt
+import io
+import json
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from racebayes.output.report import Listing, Report, Rows
+from racebayes.text import guard_formula, printable
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+WIDEST_PROSE = 80
+
+
+def as_json(report: Report) -> bytes:
+    return (json.dumps(report.data, default=_plain, allow_nan=False) + "\n").encode()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Rows):
+        return value.records()
+    return value.isoformat() if isinstance(value, dt.date) else value.tolist()
+
+
+def as_csv(report: Report) -> bytes:
+    """Always UTF-8, whatever the console, so that no name is lost on its way to a file."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(report.rows.columns)
+    writer.writerows(zip(*map(_guarded, report.rows.columns.values()), strict=True))
+    return text.getvalue().encode()
+
+
+def _guarded(column: Sequence[Any]) -> Sequence[Any]:
+    texts = (cell for cell in set(column) if isinstance(cell, str))
+    unsafe = {cell: guarded for cell in texts if (guarded := guard_formula(cell)) != cell}
+    return [unsafe.get(cell, cell) for cell in column] if unsafe else column
+
+
+def as_table(report: Report) -> bytes:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
+    prose = min(console.width, WIDEST_PROSE)
+    with console.capture() as captured:
+        console.print(Text(printable(report.headline), style="bold"), width=prose)
+        for block in filter(None, report.body):
+            console.print()
+            if isinstance(block, str):
+                console.print(printable(block), width=prose)
+                continue
+            if block.title:
+                console.print(printable(block.title), width=prose)
+            console.print(_table(block))
+    text = "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
+    return text.encode(sys.stdout.encoding, errors="replace")
+
+
+def _table(listing: Listing) -> "Table":
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in listing.headings:
+        right = heading.startswith(">")
+        table.add_column(heading.lstrip(">"), justify="right" if right else "left", overflow="fold")
+    for row in listing.rows:
+        table.add_row(*map(printable, row))
+    return table

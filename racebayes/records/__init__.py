@@ -1,0 +1,1 @@
+"""When will a record pass a mark?"""

@@ -1,0 +1,1 @@
+"""Any file to tables of text with line numbers."""

@@ -1,0 +1,46 @@
+"""Users' text made plain for showing and for comparing."""
+
+import re
+import unicodedata
+
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+_UNSEEN = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
+_FORMULA = re.compile(r"'*[=+\-@]")
+_NO_DECOMPOSITION = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
+)
+
+
+def printable(text: str) -> str:
+    """Without terminal escape codes or invisible control characters."""
+    return _UNSEEN.sub("", _ESCAPES.sub("", text)) if _UNSEEN.search(text) else text
+
+
+def folded(text: str) -> str:
+    """In lower case and without accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_NO_DECOMPOSITION))
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+
+
+def key(text: str) -> str:
+    """Only the folded letters and digits: equal for "O'Moss" and "o moss"."""
+    return "".join(filter(str.isalnum, folded(text)))
+
+
+def guard_formula(cell: str) -> str:
+    """With a leading apostrophe where a spreadsheet would run the text as a formula."""
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def unguard_formula(cell: str) -> str:
+    """The inverse of `guard_formula`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in "1 edition" and "1,200 editions"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Times, dates, distances and speeds, read and written."""

@@ -1,0 +1,122 @@
+"""Dates in any usual spelling. A column is read as a whole, since one cell can settle the rest."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from racebayes.errors import InputError, quoted
+
+EPOCH = dt.date(1970, 1, 1)
+FIRST_YEAR = 1800
+_SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
+_NOTES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[*#†‡]|^c(?:irca|a)?\.? ")
+_TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
+_YEAR = re.compile(r"(\d{4})(?:[.,]0+)?")
+_SERIAL = re.compile(r"(\d{5})(?:\.\d+)?")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.]?) ?(\d\d?)\2 ?(\d\d?)\.?")
+_YEAR_LAST = re.compile(r"(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d\d|\d{4})")
+_DASHES = str.maketrans("‐‑‒–—−", "------")
+
+
+def parse_year(text: str) -> int | None:
+    """A four-digit year in which races could have been timed."""
+    year = _YEAR.fullmatch(_plain(text))
+    return int(year[1]) if year and FIRST_YEAR <= int(year[1]) < 2200 else None
+
+
+def parse_date(text: str, day_first: bool = False) -> dt.date | None:
+    """A bare year is mid-year, a month is mid-month, and a two-digit year is in the past."""
+    text = _TIME_OF_DAY.sub("", _plain(text))
+    try:
+        date = _date(text, day_first) if len(text) < 60 else None
+    except (ValueError, OverflowError):
+        return None
+    return date if date and date.year >= FIRST_YEAR else None
+
+
+def _date(text: str, day_first: bool) -> dt.date | None:
+    if year := _YEAR.fullmatch(text):
+        return dt.date(int(year[1]), 7, 1)
+    if serial := _SERIAL.fullmatch(text):
+        return _SPREADSHEET_EPOCH + dt.timedelta(int(serial[1]))
+    if parts := _YEAR_FIRST.fullmatch(text):
+        return dt.date(int(parts[1]), int(parts[3]), int(parts[4]))
+    if parts := _YEAR_LAST.fullmatch(text):
+        first, second = int(parts[1]), int(parts[3])
+        day, month = (first, second) if day_first or parts[2] == "." else (second, first)
+        date = dt.date(int(parts[4]) + 2000 * (len(parts[4]) == 2), month, day)
+    elif re.search(r"\d\d", text):
+        from dateutil import parser
+
+        date = parser.parse(text, default=dt.datetime(4, 7, 15), ignoretz=True).date()
+    else:
+        return None
+    if has_short_year(text) and date > dt.date.today():
+        return years_before(date, 100)
+    return date
+
+
+def has_short_year(text: str) -> bool:
+    return not re.search(r"\d{4}", _plain(text))
+
+
+def _plain(text: str) -> str:
+    return _NOTES.sub("", unicodedata.normalize("NFKC", text).translate(_DASHES)).strip()
+
+
+def readings(cells: Sequence[str], order: str | None = None) -> list[list[dt.date | None]]:
+    """The column's dates, or two lists of them where day and month could be either way round."""
+    distinct = set(cells)
+    numeric = [cell for cell in distinct if _YEAR_LAST.match(_plain(cell))]
+    month_first = {cell: parse_date(cell, order == "dmy") for cell in distinct}
+    day_first = month_first | {cell: parse_date(cell, order != "mdy") for cell in numeric}
+    options = [month_first] if month_first == day_first else [month_first, day_first]
+    failures = [sum(option[cell] is None for cell in numeric) for option in options]
+    best = [each for each, count in zip(options, failures, strict=True) if count == min(failures)]
+    return [[option[cell] for cell in cells] for option in best]
+
+
+def ambiguous(
+    cells: Sequence[str], options: list[list[dt.date | None]], where: Callable[[int], str]
+) -> InputError:
+    """The error for a column with two `readings`."""
+    row = next(i for i, (one, other) in enumerate(zip(*options, strict=True)) if one != other)
+    return InputError(
+        f"{where(row)}: {quoted(cells[row])} could have the day or the month first, and no other "
+        "date settles it.\nSay which with --date-order dmy or --date-order mdy."
+    )
+
+
+def parse_cutoff(text: str, option: str) -> dt.date:
+    """A date given as an option, where a bare year means that year's end."""
+    if text.strip().lower() == "today":
+        return dt.date.today()
+    if year := parse_year(text):
+        return dt.date(year, 12, 31)
+    (date,), *others = readings([text])
+    if date is None or others:
+        raise InputError(
+            f"{option} {quoted(text)} is not a clear date.\nWrite it as 2025-12-31, 2025 or today."
+        )
+    return date
+
+
+def years_before(date: dt.date, years: int) -> dt.date:
+    return date.replace(
+        date.year - years, day=28 if (date.month, date.day) == (2, 29) else date.day
+    )
+
+
+def decimal_year(date: dt.date) -> float:
+    """In years of 365.25 days, counted from 1970-01-01 = 1970.0."""
+    return EPOCH.year + (date - EPOCH).days / 365.25
+
+
+def share_of_year(date: dt.date) -> float:
+    """How much of its year has passed when this day ends."""
+    return date.timetuple().tm_yday / dt.date(date.year, 12, 31).timetuple().tm_yday
+
+
+def spoken(date: dt.date) -> str:
+    return f"{date.day} {date:%B %Y}"
