@@ -40,9 +40,7 @@ def infer(rivals: Rivals, max_n: int | None = None) -> Posterior:
 def chance_of_at_most(ahead: int, posterior: Posterior) -> float:
     """The chance that no more than this many runners finish ahead next time."""
     weights, cell = posterior.cells()
-    return float(
-        mixture(weights, binomial_log_pmf, np.arange(ahead + 1), cell["n"], cell["p"]).sum()
-    )
+    return float(mixture(weights, binomial_log_pmf, np.arange(ahead + 1), cell["n"], cell["p"]).sum())
 
 
 def fit(rivals: Rivals, rng: np.random.Generator, max_n: int | None = None) -> BinomialFit:

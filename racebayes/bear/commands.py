@@ -18,25 +18,19 @@ app = group("When will I win? From the list of who beat you.", "bear sob rivals.
 
 File = Annotated[
     str | None,
-    typer.Argument(
-        metavar="[FILE]", help="Columns year,runner; - is stdin. By default, the Great Bear Run."
-    ),
+    typer.Argument(metavar="[FILE]", help="Columns year,runner; - is stdin. By default, the Great Bear Run."),
 ]
 Places = Annotated[
     str | None, typer.Option(metavar="LIST", help="Your places, oldest first, instead of FILE.")
 ]
 MaxN = Annotated[
     int | None,
-    typer.Option(
-        min=1, max=50 * limits.RIVALS, metavar="N", help="The most runners who could beat you."
-    ),
+    typer.Option(min=1, max=50 * limits.RIVALS, metavar="N", help="The most runners who could beat you."),
 ]
 
 
 @command(app, "bear binomial", "bear binomial --places 4,6,4,3")
-def binomial(
-    file: File = None, places: Places = None, max_n: MaxN = None, seed: Seed = 0
-) -> Report:
+def binomial(file: File = None, places: Places = None, max_n: MaxN = None, seed: Seed = 0) -> Report:
     """Your chance of a win, from how many beat you each year."""
     from numpy.random import default_rng
 
@@ -50,9 +44,7 @@ def binomial(
         return posterior.marginal("n").mean(), binomial.chance_of_at_most(0, posterior)
 
     bound = _bound(rivals, binomial.PUBLISHED_BOUND, max_n, with_bound)
-    return report.forecast_report(
-        "binomial", rivals, fit.forecast, plots.binomial_figures(fit), bound
-    )
+    return report.forecast_report("binomial", rivals, fit.forecast, plots.binomial_figures(fit), bound)
 
 
 @command(app, "bear sob", "bear sob rivals.csv --draws 2000")

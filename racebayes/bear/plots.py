@@ -36,9 +36,7 @@ def binomial_figures(fit: BinomialFit) -> Figures:
     yield "binomial-p", figure
 
     figure, axes = theme.chart("More rivals means a smaller chance for each", _N, _P)
-    axes.pcolormesh(
-        n.values, p.values, fit.posterior.probabilities.T, cmap="Blues", shading="nearest"
-    )
+    axes.pcolormesh(n.values, p.values, fit.posterior.probabilities.T, cmap="Blues", shading="nearest")
     axes.set_ylim(top=p.quantile(0.9999) + 0.001)
     theme.whole_axis(axes.xaxis)
     yield "binomial-joint", figure
@@ -51,20 +49,14 @@ def sob_figures(fit: sob.SobFit, rng: np.random.Generator) -> Figures:
     figure, axes = theme.chart(title, "Chance", "Prior density")
     for (label, (a, b)), colour in zip(sob.FACTORS.items(), theme.COLOURS, strict=False):
         density = x ** (a - 1) * (1 - x) ** (b - 1)
-        axes.plot(
-            x, density / np.trapezoid(density, x), color=colour, label=f"{label}: Beta({a}, {b})"
-        )
+        axes.plot(x, density / np.trapezoid(density, x), color=colour, label=f"{label}: Beta({a}, {b})")
     theme.legend(axes)
     yield "sob-priors", figure
 
     product = np.prod([rng.beta(a, b, _PRIOR_DRAWS) for a, b in sob.FACTORS.values()], axis=0)
     title = "The product of the three chances is exactly Beta(1, 3)"
-    figure, axes = theme.chart(
-        title, "Chance that a runner displaces you", "Cumulative probability"
-    )
-    axes.ecdf(
-        product, color=theme.ORANGE, linewidth=4, label=f"{_PRIOR_DRAWS:,} simulated products"
-    )
+    figure, axes = theme.chart(title, "Chance that a runner displaces you", "Cumulative probability")
+    axes.ecdf(product, color=theme.ORANGE, linewidth=4, label=f"{_PRIOR_DRAWS:,} simulated products")
     axes.plot(x, 1 - (1 - x) ** sob.PRIOR[1], color=theme.INK, linewidth=1, label="Beta(1, 3)")
     theme.legend(axes)
     yield "sob-product", figure
@@ -109,7 +101,7 @@ def comparison_figures(trials: Mapping[str, Trial]) -> Figures:
 
 def _bulk(pmf: Pmf) -> tuple[np.ndarray, np.ndarray]:
     """Without the tails that would not show."""
-    low, high = pmf.interval(0.999)
+    low, high = pmf.interval(0.995)
     shown = (pmf.values >= low - (high - low) / 4) & (pmf.values <= high)
     return pmf.values[shown], pmf.probabilities[shown]
 
@@ -125,15 +117,13 @@ def _pool(n: Pmf) -> "Figure":
 
 def _ahead(forecast: Forecast) -> "Figure":
     title = f"Your chance of a win, with nobody ahead, is {percent(forecast.p_win)}"
-    title = (
-        title if forecast.check.fits else "This model does not fit your places: do not rely on it"
-    )
+    title = title if forecast.check.fits else "This model does not fit your places: do not rely on it"
     figure, axes = theme.chart(title, _K, "Probability")
     counts, chances = _bulk(forecast.runners_ahead)
     theme.bars(axes, counts, chances)
     if counts[0] == 0:
-        axes.bar(0, forecast.p_win, width=0.98, color=theme.ORANGE, label="A win")
-        theme.legend(axes, "upper right")
+        axes.bar(0, forecast.p_win, width=1, color=theme.ORANGE, label="A win")
+        theme.legend(axes)
     theme.whole_axis(axes.xaxis)
     return figure
 

@@ -1,7 +1,5 @@
 """A rivals file, or a list of places, as `Rivals`."""
 
-import datetime as dt
-from itertools import pairwise
 from pathlib import Path
 
 from racebayes import limits
@@ -9,17 +7,16 @@ from racebayes.bear.rivals import Rivals
 from racebayes.bundled import bundled
 from racebayes.errors import InputError, quoted
 from racebayes.tables.read import read_table
-from racebayes.tables.table import Table, vocabulary
+from racebayes.tables.table import vocabulary
 from racebayes.text import key
-from racebayes.units.dates import parse_year, readings
+from racebayes.units.dates import require_years
 
 _HEADINGS = vocabulary(
     year="year yr season edition date racedate raceyear",
-    runner="runner runners name rival rivals athlete who beatenby whobeatme runnername",
+    runner="runner runners rival rivals beatenby whobeatme runnername name athlete who",
 )
 _CURE = "It needs a header line `year,runner`, then a row for each runner who beat you."
 _NOBODY = {"", "nobody", "noone"}
-_LONGEST_BREAK = 50
 
 
 def read_rivals(path: str | Path | None = None) -> Rivals:
@@ -28,9 +25,9 @@ def read_rivals(path: str | Path | None = None) -> Rivals:
     table = read_table(path, _HEADINGS, "year", "runner", cure=_CURE)
     spellings: dict[str, str] = {}
     ahead: dict[int, dict[str, int]] = {}
-    names = table.column("runner")
+    years, names = require_years(table.column("year"), table.where), table.column("runner")
     keys = {name: key(name) for name in set(names)}
-    for row, (year, name) in enumerate(zip(_years(table), names, strict=True)):
+    for row, (year, name) in enumerate(zip(years, names, strict=True)):
         that_year = ahead.setdefault(year, {})
         if keys[name] in _NOBODY:
             continue
@@ -54,27 +51,6 @@ def parse_places(text: str) -> Rivals:
                 "Give whole numbers from 1 (a win), such as --places 4,6,4,3."
             )
     return _within_limits(Rivals.from_places([int(place) for place in places]))
-
-
-def _years(table: Table) -> list[int]:
-    cells = table.column("year")
-    years = []
-    for row, (cell, date) in enumerate(zip(cells, readings(cells)[0], strict=True)):
-        if date is None or (len(cell) < 5 and not parse_year(cell)):
-            raise InputError(
-                f"{table.where(row)}: {quoted(cell)} is not a year.\n"
-                "Give every row a four-digit year."
-            )
-        years.append(date.year)
-    for earlier, later in pairwise(sorted(set(years))):
-        future = later > max(dt.date.today().year, earlier + 1)
-        if future or later - earlier > _LONGEST_BREAK:
-            row = years.index(later if future else earlier)
-            raise InputError(
-                f"{table.where(row)}: {quoted(cells[row])} is "
-                f"{'in the future' if future else 'far from the other years'}.\nCorrect the year."
-            )
-    return years
 
 
 def _within_limits(rivals: Rivals) -> Rivals:

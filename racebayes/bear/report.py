@@ -44,12 +44,7 @@ def forecast_report(
         for name, chance in forecast.rival_chances.items()
     ]
     prior_decides = _prior_decides(rivals, forecast, bound)
-    data = {
-        "model": model,
-        **_summary(forecast),
-        **_observed(rivals),
-        "prior_decides": prior_decides,
-    }
+    data = {"model": model, **_summary(forecast), **_observed(rivals), "prior_decides": prior_decides}
     if model in ("sob", "recapture"):
         data["runners"] = runners
     if bound:
@@ -64,9 +59,7 @@ def forecast_report(
     else:
         headline = _misfit(model, forecast)
     if prior_decides:
-        body.append(
-            "With so little to go on, the prior decides this answer more than your results do."
-        )
+        body.append("With so little to go on, the prior decides this answer more than your results do.")
     body.append(_basis(model, rivals, forecast, bound))
     ahead = Rows({"ahead": range(len(forecast.ahead)), "probability": forecast.ahead.tolist()})
     return Report(headline, body, data, ahead, figures=figures)
@@ -99,10 +92,7 @@ def _prior_decides(rivals: Rivals, forecast: Forecast, bound: Bound | None) -> b
 
 
 def _misfit(model: str, forecast: Forecast) -> str:
-    faults = {
-        "are too spread out": forecast.check.spread,
-        "trend too clearly": forecast.check.trend,
-    }
+    faults = {"are too spread out": forecast.check.spread, "trend too clearly": forecast.check.trend}
     fault = " and ".join(fault for fault, share in faults.items() if share < TOO_RARE)
     advice = "" if model == "drift" else " Try `racebayes bear drift`, which allows for that."
     return f"The {NAMES[model]} model does not fit: your places {fault} for it.{advice}"
@@ -176,11 +166,7 @@ def _basis(model: str, rivals: Rivals, forecast: Forecast, bound: Bound | None) 
 
 def comparison_report(rivals: Rivals, trials: Mapping[str, Trial], figures: Figures) -> Report:
     models = {
-        name: {
-            **_summary(trial.forecast),
-            "predicted": trial.predicted,
-            "log_score": trial.log_score,
-        }
+        name: {**_summary(trial.forecast), "predicted": trial.predicted, "log_score": trial.log_score}
         for name, trial in trials.items()
     }
     chances = [model["p_win"] for model in models.values() if model["fits"]]

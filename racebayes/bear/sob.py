@@ -79,9 +79,7 @@ def _exact(means: Array, unseen: Array) -> list[Array]:
     return [np.convolve(known, binomial_pmf(count, means[-1])) for count in unseen]
 
 
-def _simulated(
-    a: Array, b: Array, unseen: Array, draws: int, rng: np.random.Generator
-) -> list[Array]:
+def _simulated(a: Array, b: Array, unseen: Array, draws: int, rng: np.random.Generator) -> list[Array]:
     """Draw each runner's chance, then whether they beat me. A larger pool extends a smaller one."""
     seen, pool = len(a) - 1, len(a) - 1 + int(unseen[-1])
     if draws * pool > limits.SIMULATED_VALUES:

@@ -13,14 +13,14 @@ from racebayes.inference.sampling import batches
 
 def log_choose(n: ArrayLike, k: ArrayLike) -> Array:
     """log C(n, k), which is -inf where k > n."""
-    return np.asarray(
-        gammaln(np.add(n, 1.0)) - gammaln(np.add(k, 1.0)) - gammaln(np.subtract(n, k) + 1.0)
-    )
+    return np.asarray(gammaln(np.add(n, 1.0)) - gammaln(np.add(k, 1.0)) - gammaln(np.subtract(n, k) + 1.0))
 
 
 def binomial_log_pmf(k: ArrayLike, n: ArrayLike, p: ArrayLike) -> Array:
     failures = np.maximum(np.subtract(n, k), 0)
-    return np.asarray(log_choose(n, k) + xlogy(k, p) + xlog1py(failures, np.negative(p)))
+    return np.asarray(
+        log_choose(n, k) + xlogy(np.asarray(k), np.asarray(p)) + xlog1py(failures, np.negative(p))
+    )
 
 
 def binomial_pmf(n: int, p: float) -> Array:
@@ -31,9 +31,7 @@ def binomial_pmf(n: int, p: float) -> Array:
 def negative_binomial_log_pmf(k: Array, mean: Array, shape: Array) -> Array:
     """A Poisson count whose rate is Gamma with this mean and shape."""
     odds = mean / shape
-    return np.asarray(
-        log_choose(k + shape - 1, k) + k * np.log(odds) - (k + shape) * np.log1p(odds)
-    )
+    return np.asarray(log_choose(k + shape - 1, k) + k * np.log(odds) - (k + shape) * np.log1p(odds))
 
 
 def poisson_binomial_pmf(sizes: Array, chances: Array) -> Array:

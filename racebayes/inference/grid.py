@@ -129,9 +129,7 @@ class Grid:
             axes = better
         raise ConvergenceError("the grid never settled: the posterior may have no finite spread")
 
-    def _evaluate(
-        self, axes: Mapping[str, Array | Span], log_density: Callable[..., Array]
-    ) -> Posterior:
+    def _evaluate(self, axes: Mapping[str, Array | Span], log_density: Callable[..., Array]) -> Posterior:
         values = {name: a.values() if isinstance(a, Span) else a for name, a in axes.items()}
         shape = tuple(map(len, values.values()))
         logs = np.broadcast_to(log_density(**_mesh(values)), shape)

@@ -14,6 +14,8 @@ from racebayes.errors import ConvergenceError
 from racebayes.inference.sampling import systematic
 
 State = TypeVar("State", bound=NamedTuple)
+RESERVED = 0.12  # the share of the particles kept for an unlikely stratum
+MOST_BOOST = 100
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,6 @@ class Cloud(Generic[State]):
         count = len(state[0])
         return cls(state, np.full(count, 1 / count))
 
-    @property
-    def effective_size(self) -> float:
-        return float(1 / np.square(self.weights).sum())
-
     def expect(self, values: Array) -> float:
         return float((self.weights * values).sum())
 
@@ -47,11 +45,21 @@ class Cloud(Generic[State]):
 
     def sample(self, count: int, rng: np.random.Generator) -> State:
         """Equally likely particles."""
-        chosen = systematic(self.weights, count, rng.random())
-        return self.state._make(values[chosen] for values in self.state)
+        return self._take(systematic(self.weights, count, rng.random()))
 
-    def refreshed(self, count: int, rng: np.random.Generator) -> "Cloud[State]":
-        """A cloud of `count` particles, resampled if a few of them carry most of the weight."""
-        if count == len(self.weights) and self.effective_size > 0.6 * count:
+    def refreshed(self, count: int, strata: Array, rng: np.random.Generator) -> "Cloud[State]":
+        """A cloud of `count` particles, resampled if a few of them carry most of the weight.
+
+        An unlikely stratum gets more than its share of particles, each with less weight, so that it
+        is still there when later data turn out to favour it.
+        """
+        boost = (RESERVED / np.bincount(strata, self.weights).clip(RESERVED / MOST_BOOST)).clip(1)[strata]
+        wanted = self.weights * boost
+        if count == len(wanted) and wanted.sum() ** 2 > 0.6 * count * np.square(wanted).sum():
             return self
-        return Cloud(self.sample(count, rng), np.full(count, 1 / count), self.log_evidence)
+        chosen = systematic(wanted, count, rng.random())
+        weights = 1 / boost[chosen]
+        return Cloud(self._take(chosen), weights / weights.sum(), self.log_evidence)
+
+    def _take(self, chosen: Array) -> State:
+        return self.state._make(values[chosen] for values in self.state)

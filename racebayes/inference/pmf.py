@@ -43,3 +43,10 @@ class Pmf:
 
     def summary(self) -> dict[str, object]:
         return {"mean": self.mean(), "sd": self.sd(), "interval": list(self.interval())}
+
+    def density(self, points: Array) -> Array:
+        """A lightly smoothed density at these points, for drawing."""
+        low, high = self.interval(0.68)
+        width = np.maximum((high - low) / 12, 0.6 * np.gradient(self.values))
+        kernel = np.exp(-0.5 * ((points[:, None] - self.values) / width) ** 2)
+        return np.asarray(kernel @ (self.probabilities / width) / np.sqrt(2 * np.pi))

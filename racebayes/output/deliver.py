@@ -16,10 +16,7 @@ def tell(message: str) -> None:
     """Write to stderr, wrapped on a terminal and otherwise left whole for logs and grep."""
     lines = printable(message).split("\n")
     if sys.stderr.isatty():
-        lines = [
-            textwrap.fill(line, 80, break_long_words=False, break_on_hyphens=False)
-            for line in lines
-        ]
+        lines = [textwrap.fill(line, 80, break_long_words=False, break_on_hyphens=False) for line in lines]
     print(*lines, sep="\n", file=sys.stderr)
 
 

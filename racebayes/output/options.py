@@ -25,10 +25,12 @@ class DateOrder(StrEnum):
     MDY = "mdy"
 
 
+def text_option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
 FormatOption = Annotated[Format, typer.Option(help="A table for people, all as JSON, or CSV.")]
-PlotsOption = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Save PNG figures in this folder.")
-]
+PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save PNG figures in this folder.")]
 DateOrderOption = Annotated[
     DateOrder | None, typer.Option(help="Day or month first, where a file cannot show which.")
 ]
@@ -80,13 +82,9 @@ def command(
             else:
                 parameters.append(parameter)
 
-        def run(
-            format: FormatOption = Format.TABLE, plots: PlotsOption = None, **given: Any
-        ) -> None:
+        def run(format: FormatOption = Format.TABLE, plots: PlotsOption = None, **given: Any) -> None:
             for bundle, kind in bundles.items():
-                given[bundle] = kind(
-                    **{field.name: given.pop(field.name) for field in fields(kind)}
-                )
+                given[bundle] = kind(**{field.name: given.pop(field.name) for field in fields(kind)})
             _deliver(lambda: answer(**given), format, plots)
 
         parameters += list(inspect.signature(run).parameters.values())[: 1 + plots]
@@ -103,15 +101,12 @@ def _deliver(answer: Callable[[], Report], format: Format, plots: Path | None) -
     """Nothing is printed until everything that could fail has been done."""
     from racebayes.output import deliver, progress, render
 
-    renderers = {
-        Format.TABLE: render.as_table,
-        Format.JSON: render.as_json,
-        Format.CSV: render.as_csv,
-    }
+    renderers = {Format.TABLE: render.as_table, Format.JSON: render.as_json, Format.CSV: render.as_csv}
     with progress.showing_progress():
         report = answer()
         result = renderers[format](report)
         saved = deliver.save_figures(report.figures, plots) if plots else []
-    for notice in (*report.notices, *(f"Saved {path}" for path in saved)):
+    rules = [report.rules] if report.rules and format is Format.CSV else []
+    for notice in (*report.notices, *rules, *(f"Saved {path}" for path in saved)):
         deliver.tell(notice)
     deliver.write_result(result)

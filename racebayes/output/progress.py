@@ -25,9 +25,7 @@ def showing_progress() -> Iterator[None]:
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
-    display = Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    )
+    display = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     display.add_task("Working", total=None)
     timer = threading.Timer(PATIENCE, display.start)
     token = _display.set(display)

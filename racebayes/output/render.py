@@ -50,7 +50,7 @@ def as_table(report: Report) -> bytes:
     prose = min(console.width, WIDEST_PROSE)
     with console.capture() as captured:
         console.print(Text(printable(report.headline), style="bold"), width=prose)
-        for block in filter(None, report.body):
+        for block in filter(None, [*report.body, report.rules]):
             console.print()
             if isinstance(block, str):
                 console.print(printable(block), width=prose)

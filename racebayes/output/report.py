@@ -45,3 +45,5 @@ class Report:
     rows: Rows
     notices: Sequence[str] = ()
     figures: Figures = ()
+    rules: str = ""
+    """What the answer rests on. It closes a table, and goes to stderr beside a CSV."""

@@ -24,9 +24,7 @@ def literal(text: str) -> str:
     return printable(text).replace("$", r"\$")
 
 
-def panels(
-    title: str, *labels: tuple[str, str], left: float = 0.12
-) -> tuple["Figure", list["Axes"]]:
+def panels(title: str, *labels: tuple[str, str], left: float = 0.12) -> tuple["Figure", list["Axes"]]:
     """A figure whose title states its finding, with a panel for each pair of axis labels."""
     from matplotlib.figure import Figure
 
@@ -48,8 +46,10 @@ def chart(title: str, x_label: str, y_label: str, left: float = 0.12) -> tuple["
     return figure, axes
 
 
-def legend(axes: "Axes", where: str = "best") -> None:
-    axes.legend(loc=where, framealpha=0.9, edgecolor="none", fontsize=9)  # type: ignore[call-overload]
+def legend(axes: "Axes") -> None:
+    """In a row under the chart, where it can hide nothing."""
+    axes.figure.subplots_adjust(bottom=0.18)
+    axes.figure.legend(loc="lower center", ncols=6, frameon=False, fontsize=9, columnspacing=1.2)
 
 
 def bars(axes: "Axes", values: Array, heights: Array) -> None:

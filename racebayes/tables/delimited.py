@@ -21,9 +21,7 @@ def best_separator(head: list[str], vocabulary: Vocabulary) -> tuple[str, int]:
     return separator, merit(separator)[0]
 
 
-def split(
-    source: str, text: str, separator: str, first_line: int
-) -> tuple[list[list[str]], list[int]]:
+def split(source: str, text: str, separator: str, first_line: int) -> tuple[list[list[str]], list[int]]:
     """The rows, and the line on which each starts."""
     if text.count(separator) > limits.CELLS:
         raise InputError(f"{source} has over {limits.CELLS:,} cells, which is the limit.")

@@ -26,11 +26,7 @@ def split(lines: list[str], least_merit: int, vocabulary: Vocabulary) -> list[li
     headers = [i for i, line in enumerate(lines) if header_merit(line, vocabulary) >= least_merit]
     rows = [[line] for line in lines[: headers[0]]]
     for start, end in pairwise([*headers, len(lines)]):
-        header, above, body = (
-            lines[start],
-            lines[start - 1] if start else "",
-            lines[start + 1 : end],
-        )
+        header, above, body = (lines[start], lines[start - 1] if start else "", lines[start + 1 : end])
         ruler = next(filter(_RULER.fullmatch, [*body[:1], above]), None)
         starts = _ruled_starts(ruler) if ruler else _unruled_starts(header, body, vocabulary)
         if start and len(set(header.split())) < len(header.split()) and not _FIGURES.search(above):
@@ -44,41 +40,29 @@ def _ruled_starts(ruler: str) -> list[int]:
 
 
 def _unruled_starts(header: str, body: list[str], vocabulary: Vocabulary) -> list[int]:
-    """Columns begin after the gutters that run down through the header and nearly all rows."""
+    """Between two headings, a column starts after the last of the emptiest places in the rows."""
     rows = [line for line in body if _FIGURES.search(line)]
     rows = [row for row in rows if len(row.split()) * 2 >= len(header.split())] or rows
     rows = rows[:: len(rows) // _SAMPLE + 1]
-    width = min(max(map(len, [header, *rows])), _WIDEST)
-    letters = np.array([list(line[:width].ljust(width)) for line in (header, *rows)]) != " "
-    filled = letters[1:].sum(axis=0) > 0.04 * len(rows)
-    outline = "".join(np.where(filled | letters[0], "x", " "))
+    header = header[:_WIDEST]
+    letters = np.array([list(row[: len(header)].ljust(len(header))) for row in ["", *rows]])
+    filled = (letters != " ").sum(axis=0) / max(len(rows), 1)
 
-    starts: list[int] = []
-    waiting = False  # the last heading has no values under it yet
-    for block in _WORD.finditer(outline):
-        heading = header[block.start() : block.end()].strip()
-        has_values = bool(filled[block.start() : block.end()].any())
-        if not starts or (heading and not _continues(header, starts[-1], block, vocabulary)):
-            starts.append(block.start())
-            waiting = not has_values
-        elif has_values and not heading and not waiting and _leans_right(header, block):
-            starts.append(block.start())
-        elif has_values:
-            waiting = False
-    return starts or [0]
-
-
-def _continues(header: str, start: int, block: re.Match[str], vocabulary: Vocabulary) -> bool:
-    """Whether this block's words finish the column's heading, as Time does after Chip."""
-    so_far, whole = header[start : block.start()].strip(), header[start : block.end()].strip()
-    return not so_far or ("  " not in whole and vocabulary(whole) is not None)
-
-
-def _leans_right(header: str, block: re.Match[str]) -> bool:
-    """Whether values under no heading are nearer to the next heading than to the last."""
-    before, after = header[: block.start()], header[block.end() :]
-    gap_before, gap_after = len(before) - len(before.rstrip()), len(after) - len(after.lstrip())
-    return bool(after.strip()) and gap_after <= 1 < gap_before
+    starts, words = [0], list(_WORD.finditer(header))
+    heading_start = words[0].start() if words else 0
+    for before, word in pairwise(words):
+        gap = filled[before.end() : word.start()]
+        both_used = filled[slice(*before.span())].any() and filled[slice(*word.span())].any()
+        is_phrase = vocabulary(header[heading_start : word.end()]) is not None
+        both_known = vocabulary(before[0]) and vocabulary(word[0])
+        if is_phrase and (gap[0] > 0 or not both_used):
+            one_heading = len(gap) == 1
+        else:
+            one_heading = len(gap) == 1 and gap[0] > 0.5 and not both_known
+        if not one_heading:
+            starts.append(word.start() - int(gap[::-1].argmin()))
+            heading_start = word.start()
+    return starts
 
 
 def _cells(line: str, starts: list[int]) -> list[str]:

@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from racebayes.errors import InputError
 from racebayes.text import key, unguard_formula
 
-Vocabulary = Callable[[str], str | None]
-"""The field that a column heading stands for, if any."""
+
+class Meaning(NamedTuple):
+    """The field that a heading stands for. Of two columns for one field, the lower rank is used."""
+
+    field: str
+    rank: int = 0
+
+
+Vocabulary = Callable[[str], Meaning | None]
 
 HEADER_SEARCH = 200
 _DECORATION = re.compile(r"[\s\-=_*+|:~]*|```\w*")
@@ -16,9 +25,18 @@ _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 def vocabulary(**headings: str) -> Vocabulary:
-    """From each field's headings, in lower case and without spaces: year="year yr season"."""
-    fields = {word: field for field, words in headings.items() for word in words.split()}
-    return lambda heading: fields.get(key(heading)) or fields.get(key(_BRACKETS.sub("", heading)))
+    """From each field's headings, best first and each as one word: date="date racedate year"."""
+    known = {
+        word: Meaning(field, rank)
+        for field, words in headings.items()
+        for rank, word in enumerate(words.split())
+    }
+
+    @lru_cache(4096)
+    def meaning(heading: str) -> Meaning | None:
+        return known.get(key(heading)) or known.get(key(_BRACKETS.sub("", heading)))
+
+    return meaning
 
 
 def tidy(cell: str) -> str:
@@ -32,18 +50,18 @@ class Table:
     source: str
     titles: list[str]
     header: list[str]
-    fields: list[str | None]
+    columns: dict[str, int]
     rows: list[list[str]]
     lines: list[int]
 
     def has(self, field: str) -> bool:
-        return field in self.fields
+        return field in self.columns
 
     def column(self, field: str) -> list[str]:
-        """The tidy cells of the first column for this field, or empty ones if there is none."""
+        """The tidy cells of this field, or empty ones if there is none."""
         if not self.has(field):
             return [""] * len(self.rows)
-        index = self.fields.index(field)
+        index = self.columns[field]
         cells = [row[index] if index < len(row) else "" for row in self.rows]
         tidied = {cell: tidy(cell) for cell in set(cells)}
         return [tidied[cell] for cell in cells]
@@ -54,14 +72,15 @@ class Table:
     def where(self, row: int) -> str:
         return f"{self.source}, line {self.lines[row]}"
 
+    def only(self, rows: list[int]) -> "Table":
+        if len(rows) == len(self.rows):
+            return self
+        return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])
+
     def overfull(self) -> list[int]:
         """The rows with a value beyond the header's last column."""
         width = len(self.header)
-        return [
-            i
-            for i, row in enumerate(self.rows)
-            if len(row) > width and "".join(row[width:]).strip()
-        ]
+        return [i for i, row in enumerate(self.rows) if len(row) > width and "".join(row[width:]).strip()]
 
     def require(self, *fields: str, cure: str) -> None:
         for field in fields:
@@ -72,15 +91,11 @@ class Table:
 
 def recognised(cells: Sequence[str], vocabulary: Vocabulary) -> int:
     """How many different fields these cells name."""
-    return len({vocabulary(cell) for cell in cells[:100] if len(cell) < 80} - {None})
+    return len({found.field for cell in cells[:100] if (found := vocabulary(cell[:80]))})
 
 
 def find_tables(
-    source: str,
-    rows: list[list[str]],
-    lines: Sequence[int],
-    vocabulary: Vocabulary,
-    title: str = "",
+    source: str, rows: list[list[str]], lines: Sequence[int], vocabulary: Vocabulary, title: str = ""
 ) -> Iterator[Table]:
     """The tables in some rows: one under the likeliest header, and one under each repeat of it."""
     kept = [i for i, row in enumerate(rows) if not _is_decoration(row)]
@@ -96,8 +111,9 @@ def find_tables(
     for top, start, end in zip(tops, starts, [*tops[1:], len(rows)], strict=True):
         header = _header(rows[start], rows[start - 1] if start else [], vocabulary)
         titles = [text for text in (title, *map(_joined, rows[top:start])) if text]
-        fields = [vocabulary(heading) for heading in header]
-        yield Table(source, titles, header, fields, rows[start + 1 : end], numbers[start + 1 : end])
+        known = sorted((found, i) for i, name in enumerate(header) if (found := vocabulary(name)))
+        columns = {found.field: i for found, i in reversed(known)}
+        yield Table(source, titles, header, columns, rows[start + 1 : end], numbers[start + 1 : end])
 
 
 def _is_decoration(row: list[str]) -> bool:

@@ -4,11 +4,13 @@ import datetime as dt
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from racebayes.errors import InputError, quoted
 
 EPOCH = dt.date(1970, 1, 1)
 FIRST_YEAR = 1800
+_LONGEST_BREAK = 50  # years
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 _NOTES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[*#†‡]|^c(?:irca|a)?\.? ")
 _TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
@@ -88,6 +90,31 @@ def ambiguous(
     )
 
 
+def column_years(cells: Sequence[str]) -> list[int | None]:
+    """The year in each cell of a column of years or dates."""
+    distinct = list(set(cells))
+    years = {
+        cell: parse_year(cell) if len(cell) < 5 or not date else date.year
+        for cell, date in zip(distinct, readings(distinct)[0], strict=True)
+    }
+    return [years[cell] for cell in cells]
+
+
+def require_years(cells: Sequence[str], where: Callable[[int], str]) -> list[int]:
+    """The year in each cell. A slip is refused, never dropped."""
+    years = column_years(cells)
+    faults: dict[int | None, str] = {None: "not a year"} if None in years else {}
+    for earlier, later in pairwise(sorted(filter(None, set(years)))):
+        if later > max(dt.date.today().year, earlier + 1):
+            faults[later] = "in the future"
+        elif later - earlier > _LONGEST_BREAK:
+            faults[earlier] = "far from the other years"
+    for year, fault in faults.items():
+        row = years.index(year)
+        raise InputError(f"{where(row)}: {quoted(cells[row])} is {fault}.\nCorrect the year.")
+    return list(filter(None, years))
+
+
 def parse_cutoff(text: str, option: str) -> dt.date:
     """A date given as an option, where a bare year means that year's end."""
     if text.strip().lower() == "today":
@@ -103,9 +130,7 @@ def parse_cutoff(text: str, option: str) -> dt.date:
 
 
 def years_before(date: dt.date, years: int) -> dt.date:
-    return date.replace(
-        date.year - years, day=28 if (date.month, date.day) == (2, 29) else date.day
-    )
+    return date.replace(date.year - years, day=28 if (date.month, date.day) == (2, 29) else date.day)
 
 
 def decimal_year(date: dt.date) -> float:

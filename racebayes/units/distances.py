@@ -47,3 +47,13 @@ def parse_pace(text: str) -> float:
     if not seconds or not metres:
         raise InputError(f"--pace {quoted(text)} is not a pace.\nWrite it as 2:48/km or 4:30/mi.")
     return metres / seconds
+
+
+def require_distance(text: str) -> float:
+    metres = parse_distance(text)
+    if metres is None:
+        raise InputError(
+            f"--distance {quoted(text)} is not a distance.\n"
+            "Give its unit, as in 400m, 10k or 26.2mi, or say mile, half or marathon."
+        )
+    return metres

@@ -3,13 +3,17 @@
 import math
 import re
 import unicodedata
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from racebayes.arrays import Array
+
+Times = TypeVar("Times", float, "Array")
 
 _NOTES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[*#†‡+~≈!]")
 _SUFFIX = re.compile(r"(?<=\d) ?(?:[aptwyeq]|pb|sb|wr|cr|nr|am|mx|wo)$|(?<=[.,]\d) ?h$")
 _DAYS = r"(?:(\d{1,3})(?: ?d(?:ays?)?,? ?|\.(?=\d\d:\d\d:)))?"
-_CLOCK = re.compile(
-    _DAYS + r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?(?:[.,]\d{1,9})?)(?: ?(?:h|hrs?|min))?"
-)
+_CLOCK = re.compile(_DAYS + r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?(?:[.,]\d{1,9})?)(?: ?(?:h|hrs?|min))?")
 _HUNDREDTHS = re.compile(r"(\d\d?:\d\d:\d\d):(\d{1,3})")
 _DOTTED = re.compile(r"(\d{1,3})[.;](\d\d)[.;:](\d\d)([.,]\d{1,3})?")
 _LETTERED = re.compile(
@@ -66,9 +70,10 @@ def _number(text: str | None) -> float:
     return float(text.replace(",", ".")) if text else 0
 
 
-def minutes_taken_for_hours(seconds: float) -> float:
+def minutes_taken_for_hours(seconds: Times) -> Times:
     """Reread h:m:s as minutes, seconds and hundredths: 17:42:00 is 17:42."""
-    return seconds // 60 + seconds % 60 / 100
+    reread: Times = seconds // 60 + seconds % 60 / 100
+    return reread
 
 
 def clock(seconds: float, decimals: int | None = None) -> str:

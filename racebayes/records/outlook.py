@@ -1,0 +1,106 @@
+"""When a mark will be reached, under either model, and what each would have said beforehand."""
+
+import datetime as dt
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from racebayes.arrays import Array
+from racebayes.records import frontier, linear
+from racebayes.records.progression import Futures, Mark, Progression
+from racebayes.units.dates import years_before
+
+HORIZON = 45
+YEARS_EARLIER = (10, 5, 1)
+HINDSIGHT_DRAWS = 8000
+HINDSIGHT_PARTICLES = 20_000
+
+
+class Fit(Protocol):
+    def simulate(self, last_year: int, rng: np.random.Generator, draws: int | None = None) -> Futures:
+        """Possible futures of the record, to the end of that year."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The chance that a time has been reached by the end of each year."""
+
+    seconds: float
+    years: Array
+    chances: Array
+    bucket_shares: Sequence[float | None] | None = None
+
+    @classmethod
+    def of(cls, futures: Futures, seconds: float) -> "Outlook":
+        return cls(seconds, futures.years, futures.chance_of(seconds))
+
+    def by(self, year: int) -> float:
+        return float(self.chances[year - self.years[0]]) if year >= self.years[0] else 0.0
+
+    def year(self, chance: float) -> int | None:
+        """The first year by which the chance is this high, if there is one within the horizon."""
+        at = np.searchsorted(self.chances, chance)
+        return int(self.years[at]) if at < len(self.years) else None
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """What a model would have said some years before a mark was reached."""
+
+    model: str
+    years_earlier: int
+    as_of: dt.date
+    outlook: Outlook | None
+
+
+def linear_outlook(fit: linear.LinearFit, speeds: Array, futures: Futures, seconds: float) -> Outlook:
+    """With the original's statistic beside the probability."""
+    shares = linear.bucket_share(speeds, float(fit.progression.mph(seconds)))
+    before_first_draw = [0.0] * (len(futures.years) - len(speeds))
+    column = [None] * len(futures.years) if shares is None else before_first_draw + shares.tolist()
+    return Outlook(seconds, futures.years, futures.chance_of(seconds), column)
+
+
+def linear_fits(
+    progression: Progression, origins: Sequence[dt.date], window: float
+) -> Iterator[linear.LinearFit | None]:
+    """A quick fit as of each date, or None where the line declines."""
+    for origin in origins:
+        try:
+            yield linear.fit(progression.as_of(origin), window, points=32)
+        except linear.Declined:
+            yield None
+
+
+def hindsight(
+    progression: Progression, seconds: float, reached: Mark, window: float, rng: np.random.Generator
+) -> list[Hindsight]:
+    earlier = {
+        years: origin
+        for years in YEARS_EARLIER
+        if len(progression.as_of(origin := years_before(reached.date, years)).records) >= frontier.FEWEST
+    }
+    origins = list(earlier.values())
+    models: dict[str, Iterator[Fit | None]] = {
+        "frontier": frontier.fit_each(progression, origins, rng, HINDSIGHT_PARTICLES),
+        "linear": linear_fits(progression, origins, window),
+    }
+    return [
+        Hindsight(
+            model,
+            years,
+            origin,
+            Outlook.of(fit.simulate(origin.year + HORIZON, rng, HINDSIGHT_DRAWS), seconds) if fit else None,
+        )
+        for model, fits in models.items()
+        for (years, origin), fit in zip(earlier.items(), fits, strict=True)
+    ]
+
+
+def next_round_mark(seconds: float) -> float:
+    """The next whole minute, second or tenth below a record, as suits its length."""
+    unit = 60 if seconds > 1200 else 1 if seconds > 40 else 0.1 if seconds > 1 else seconds / 10
+    return round((math.ceil(round(seconds / unit, 6)) - 1) * unit, 6)
