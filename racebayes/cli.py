@@ -11,6 +11,8 @@ from racebayes.bear import commands as bear
 from racebayes.errors import ConvergenceError, InputError
 from racebayes.output.deliver import tell
 from racebayes.output.options import group
+from racebayes.race import commands as race
+from racebayes.records import commands as records
 
 app = group(
     "Honest odds on when you will win your age group, and when a record will fall.",
@@ -18,6 +20,9 @@ app = group(
     "marathon when --mph 13.11",
 )
 app.add_typer(bear.app, name="bear")
+app.add_typer(race.app, name="race")
+app.add_typer(records.app, name="record")
+app.add_typer(records.app, name="marathon", help="The same as record, which starts from the marathon.")
 
 
 def _show_version(asked: bool) -> None:
@@ -29,8 +34,7 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _options(
     version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show and exit."),
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show and exit.")
     ] = False,
 ) -> None:
     pass

@@ -1,0 +1,1 @@
+"""Simulated inputs, and timings on them."""

@@ -1,0 +1,183 @@
+"""`racebayes race`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from racebayes.errors import InputError, quoted
+from racebayes.output.options import Sampling, command, group, text_option
+from racebayes.output.progress import track
+from racebayes.output.report import Report
+from racebayes.race.options import Source, Who
+from racebayes.text import counted
+
+if TYPE_CHECKING:
+    from racebayes.race.ask import Me
+    from racebayes.race.entrants import Entrants
+    from racebayes.race.results import Results
+
+_ME = "--runner 'Robin Ashdale'"
+app = group("When will I win? From a race's full results.", f"race forecast --example {_ME}")
+
+Runner = Annotated[str, text_option("NAME", "You, as the results name you.")]
+Year = Annotated[int | None, text_option("YEAR", "[default: the year after the last edition]")]
+EntryList = Annotated[str | None, text_option("FILE", "The entry list, in place of a guess at who runs.")]
+
+
+@command(app, "race import --example", "race import downloads/ --format csv", name="import", plots=False)
+def import_(source: Source) -> Report:
+    """What was read, skipped and merged. The CSV reads back as RESULTS."""
+    from racebayes.race import report
+
+    return report.import_report(source.load())
+
+
+@command(app, f"race history --example {_ME}")
+def history(source: Source, runner: Runner) -> Report:
+    """Your group, place, time and gap to the winner each year."""
+    from racebayes.race import history, plots, report
+
+    results = source.load()
+    person = history.find_runner(results, runner)
+    mine = history.history(results, person)
+    return report.history_report(results, person, mine, plots.history_figures(results.labels[person], mine))
+
+
+@command(app, f"race rivals --example {_ME} --format csv | racebayes bear sob -", plots=False)
+def rivals(source: Source, runner: Runner) -> Report:
+    """Who beat you in your group."""
+    from racebayes.race import history, report
+
+    results = source.load()
+    return report.rivals_report(results, history.find_runner(results, runner))
+
+
+@command(app, "race records --example --group F", "race records --example --group M50", plots=False)
+def records(source: Source, group: Annotated[str, text_option("G", "A sex (F) or a group (M40).")]) -> Report:
+    """How the course record fell. The CSV suits `record when --data -`."""
+    from racebayes.race import history, report
+
+    results = source.load()
+    return report.records_report(results, group.upper(), history.course_records(results, group))
+
+
+@command(
+    app,
+    f"race forecast --example {_ME}",
+    f"race forecast --example {_ME} --faster 30s",
+    "race forecast --example --time 44:30 --age 47 --sex F",
+)
+def forecast(
+    who: Who,
+    source: Source,
+    sampling: Sampling,
+    year: Year = None,
+    years: Annotated[int, text_option("N", "How many years to forecast.")] = 10,
+    entrants: EntryList = None,
+) -> Report:
+    """Your chance of a win and a podium, year by year."""
+    from numpy.random import default_rng
+
+    from racebayes.race import ask, plots, report, report_odds
+    from racebayes.race.model.field import fit_field
+    from racebayes.race.model.forecast import forecast
+
+    results = source.load()
+    field = fit_field(results)
+    span = ask.forecast_years(field, year, years)
+    me = _me(results, who, span[0])
+    entered, notices = _entrants(results, source, entrants, span[0])
+    runners, index = ask.with_me(field, ask.line_up(field, span, entered), me, span[0])
+    runners = ask.sped_up(runners, index, who.speed_up(ask.likely_seconds(runners, index, span[0])))
+    outlook = forecast(field, runners, index, span, default_rng(sampling.seed), sampling.draws)
+
+    assumptions = "Assumes that you run" + (f", {who.faster} faster than your form." if who.faster else ".")
+    earliest, latest = runners.births[index, [0, -1]]
+    if earliest < latest:
+        assumptions += f" The categories put your birth in {earliest}-{latest}: --age or --born pins it down."
+    if me.person is not None:
+        notices += report.runner_notices(results, me.person)
+    return report_odds.forecast_report(
+        results, me.person, outlook, assumptions, notices, plots.forecast_figures(results, outlook)
+    )
+
+
+@command(app, "race favourites --example", "race favourites --example --group F45", plots=False)
+def favourites(
+    source: Source,
+    sampling: Sampling,
+    year: Year = None,
+    group: Annotated[str | None, text_option("G", "Only this sex (F) or group (M40).")] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Everyone from the last eight editions.")] = False,
+    entrants: EntryList = None,
+) -> Report:
+    """Each group's likely winners."""
+    from numpy.random import default_rng
+
+    from racebayes.race import ask, report_odds
+    from racebayes.race.model.favourites import favourites
+    from racebayes.race.model.field import fit_field
+
+    results = source.load()
+    field = fit_field(results)
+    span = ask.forecast_years(field, year, 1)
+    entered, notices = _entrants(results, source, entrants, span[0])
+    runners = ask.line_up(field, span, entered)
+    chances = favourites(field, span[0], default_rng(sampling.seed), sampling.draws, runners)
+    people = ask.shortlist(results, field, chances, group, everyone)
+    return report_odds.favourites_report(results, span[0], chances, people, field.known.sex, notices)
+
+
+@command(app, "race backtest --example", "race backtest --example --ahead 3")
+def backtest(
+    source: Source,
+    sampling: Sampling,
+    ahead: Annotated[
+        int, typer.Option(min=1, max=10, metavar="N", help="Test forecasts made N years before.")
+    ] = 1,
+) -> Report:
+    """How the forecasts would have done at this race."""
+    import pandas as pd
+    from numpy.random import default_rng
+
+    from racebayes.race import backtest, plots, report_odds
+
+    results = source.load()
+    tested = [
+        backtest.cases(results, year, ahead, default_rng(sampling.seed), sampling.draws)
+        for year in track(backtest.testable_years(results, ahead), "Forecasting past editions")
+    ]
+    if not sum(map(len, tested)):
+        raise InputError(
+            f"There is nothing to test on in {counted(len(results.years), 'edition')}.\nIt takes a runner "
+            "with three starts and a top-five place, who then ran again."
+        )
+    cases = pd.concat([each for each in tested if len(each)], ignore_index=True)
+    return report_odds.backtest_report(results, cases, ahead, plots.backtest_figures(cases))
+
+
+def _me(results: "Results", who: Who, year: int) -> "Me":
+    from racebayes.race.ask import Me
+    from racebayes.race.divisions import parse_sex
+    from racebayes.race.history import find_runner
+
+    if who.runner is not None:
+        return Me(find_runner(results, who.runner), who.birth_year(year))
+    if not (sex := parse_sex(str(who.sex))):
+        raise InputError(f"--sex {quoted(str(who.sex))} is not M, F or X.")
+    seconds = who.seconds(results.rows.seconds.min(), float(results.rows.seconds.quantile(0.99)))
+    return Me(None, who.birth_year(year), seconds, sex)
+
+
+def _entrants(
+    results: "Results", source: Source, file: str | None, year: int
+) -> tuple["Entrants | None", list[str]]:
+    if file is None:
+        return None, []
+    from racebayes.race.entrants import match_entrants
+    from racebayes.race.read.lists import read_entrants
+
+    entered = match_entrants(results, read_entrants(file, year, source.dialect(), results.notes))
+    return entered, [
+        f"Of the entrants, {len(entered.people):,} have run before and {len(entered.sexes):,} have not."
+    ]

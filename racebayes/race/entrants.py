@@ -1,0 +1,43 @@
+"""An entry list, matched to the people in the results."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from racebayes.arrays import Array
+from racebayes.race.births import infer_births
+from racebayes.race.groups import age_bounds, read_schemes
+from racebayes.race.linking import link
+from racebayes.race.results import Results
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """The people who have run before, and the sex and births of those who have not."""
+
+    people: Array
+    sexes: Array
+    births: Array
+
+
+def match_entrants(results: Results, entries: pd.DataFrame) -> Entrants:
+    """An entrant is linked as a result would be, but with no time to go by."""
+    entries = entries.drop_duplicates(ignore_index=True)
+    youngest, oldest = age_bounds(entries, *read_schemes(entries)[1:])
+    entries = entries.assign(youngest=youngest, oldest=oldest, seconds=np.nan, anonymous=False)
+    past = results.rows[entries.columns]
+    known = np.append(results.rows.person, np.full(len(entries), -1))
+    linked = link(pd.concat([past, entries], ignore_index=True), known).person
+    person = np.full(linked.max() + 1, -1)
+    person[linked[: len(past)]] = results.rows.person
+    person = person[linked[len(past) :]]
+
+    new = person < 0
+    births = infer_births(np.arange(len(entries)), entries.year.to_numpy(), youngest, oldest)
+    sexes = entries.sex.to_numpy("U1")
+    # With no sex given, entrants are dealt out in the race's usual proportions.
+    usual = np.sort(past.sex[past.sex != ""].to_numpy("U1"))
+    unsexed = np.flatnonzero(new & (sexes == ""))
+    sexes[unsexed] = usual[((np.arange(len(unsexed)) + 0.5) / max(len(unsexed), 1) * len(usual)).astype(int)]
+    return Entrants(person[~new], sexes[new], births[new])

@@ -1,0 +1,106 @@
+"""Each runner's form: a local-level Kalman filter on log time.
+
+    log time = form + slowing(age) + the day + noise
+
+From year to year form drifts, and creeps towards the middle of the field. Noise and drift are smallest
+at the front, and their overall size is learned from the race.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from racebayes.arrays import Array
+from racebayes.race.divisions import OLDEST
+
+# Slowing per year of age. From 40 on, as measured among runners who came back, at ten races.
+_AGES = (8, 14, 18, 23, 30, 38, 45, 55, 65, 75, 90)
+_RATES = (-0.04, -0.03, -0.012, -0.002, 0.001, 0.004, 0.007, 0.011, 0.0165, 0.028, 0.04)
+_SLOWING = np.interp(np.arange(OLDEST + 1), _AGES, _RATES).cumsum().astype(np.float32)
+_SLOWING -= _SLOWING.min()
+
+NOISE = 0.017
+DRIFT = 0.02  # in a year
+PULL = 0.015  # the share of the way to the middle of the field, in a year
+LOOSENING = 2.0  # how fast noise and drift grow, in logs, with log time behind the front
+FRONT = 0.05  # the front is this quantile of a sex's times, after age
+SLOW_DAY, FAST_DAY = 1.8, 5.5  # a result this many sds out counts for half
+PRIOR_RESULTS = 40  # the weight of these sizes against the race's own
+
+
+def slowing(age: Array) -> Array:
+    """In log time, from the best age."""
+    return np.asarray(_SLOWING.take(age, mode="clip"))
+
+
+@dataclass(frozen=True)
+class Form:
+    """For each person, as of `year`, their last: a normal belief about form, on a typical recent day.
+
+    `creep` is its yearly change, and `looseness` multiplies NOISE and DRIFT. `size` is the race's own
+    share of that. `adjusted` is each row's log time without age and the day.
+    """
+
+    mean: Array
+    variance: Array
+    year: Array
+    creep: Array
+    looseness: Array
+    adjusted: Array
+    size: float
+
+
+def filter_form(person: Array, year: Array, sex: Array, seconds: Array, births: Array) -> Form:
+    """Rows must be in order of year."""
+    adjusted = np.log(seconds) - slowing(year[:, None] - births[person, 1::3]).mean(axis=1)
+    mean, variance, creep = np.zeros((3, len(births)))
+    last, looseness = np.zeros(len(births), int), np.ones(len(births))
+    days, surprises = [], []
+    medians: list[float] = []
+    for rows in np.split(np.arange(len(year)), np.flatnonzero(np.diff(year)) + 1):
+        who, now = person[rows], year[rows[0]]
+        back, loose, years = last[who] > 0, looseness[who], now - last[who]
+        prior = mean[who] + creep[who] * years
+        median = np.median(adjusted[rows])
+        days.append(_day((adjusted[rows] - prior)[back], median - (medians or [median])[-1]))
+        medians.append(median - days[-1])
+        seen = adjusted[rows] = adjusted[rows] - days[-1]
+
+        spread, noise = variance[who] + (DRIFT * loose) ** 2 * years, (NOISE * loose) ** 2
+        surprise = (seen - prior) / np.sqrt(spread + noise)
+        surprises.append(surprise[back & (loose < 1.35)])
+        noise *= 1 + (surprise / np.where(surprise > 0, SLOW_DAY, FAST_DAY)) ** 2
+        gain = np.where(back, spread / (spread + noise), 1)
+        mean[who], last[who] = prior + gain * (seen - prior), now
+
+        front, middle = _landmarks(seen, sex[rows])
+        looseness[who] = np.exp(LOOSENING * (mean[who] - front).clip(-0.05, 0.4))
+        creep[who] = PULL * (middle - mean[who])
+        variance[who] = np.where(back, gain * noise, (NOISE * looseness[who]) ** 2)
+
+    typical, size = np.median(days[-5:]), _size(np.concatenate(surprises[-10:]))
+    return Form(mean + typical, variance * size**2, last, creep, looseness * size, adjusted + typical, size)
+
+
+def _day(changes: Array, change_of_median: float) -> float:
+    """The day's effect: the returners' median change, or with few of them, the field's."""
+    if not len(changes):
+        return change_of_median
+    weight = len(changes) / (len(changes) + 3)
+    return float(weight * np.median(changes) + (1 - weight) * change_of_median)
+
+
+def _landmarks(times: Array, sex: Array) -> Array:
+    """For each runner, the front and the middle of their sex's field."""
+    marks = np.zeros((len(times), 2))
+    for each in np.unique(sex):
+        marks[sex == each] = np.quantile(times[sex == each], [FRONT, 0.5])
+    return marks.T
+
+
+def _size(surprises: Array) -> float:
+    """How much more (or less) times vary at this race than the constants say."""
+    if not len(surprises):
+        return 1.0
+    measured = max(float(np.quantile(np.abs(surprises), 0.6827)), 0.2)
+    return float(measured ** (len(surprises) / (len(surprises) + PRIOR_RESULTS)))

@@ -1,0 +1,126 @@
+"""Who is who: ids and aliases first, then linking, and a label for each person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from racebayes.arrays import Array
+from racebayes.errors import InputError, quoted
+from racebayes.race.linking import link
+from racebayes.race.notes import Notes
+from racebayes.race.spelling import plain_names
+from racebayes.text import key
+
+UNNAMED = "Unnamed"
+
+
+@dataclass(frozen=True)
+class Alias:
+    """Rows with this name, in this year if one is given, are this person."""
+
+    name: str
+    person: str
+    year: int | None
+    where: str
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Two spellings that may be one person's: `merged` says whether they were taken so."""
+
+    merged: bool
+    name: str
+    year: int
+    other_name: str
+    other_year: int
+    probability: float
+
+
+def identify(rows: pd.DataFrame, aliases: Sequence[Alias], notes: Notes) -> tuple[Array, list[Doubt]]:
+    """Each row's person, as a label that no other person has."""
+    chosen = _aliased(rows, aliases, notes)
+    free = rows[chosen < 0].reset_index(drop=True) if aliases else rows
+    labels, doubts = np.empty(len(rows), object), []
+    if len(free):
+        links = link(free, _known(free, notes))
+        labels[chosen < 0] = own = _labels(free, links.person)
+        names, years = free.name.to_numpy(), free.year.to_numpy()
+        doubts = [
+            Doubt(own[a] == own[b], names[a], int(years[a]), names[b], int(years[b]), chance)
+            for a, b, chance in sorted(links.doubts, key=lambda doubt: doubt[2])
+        ]
+    if aliases:
+        _apply(aliases, chosen, labels, rows)
+    return labels, doubts
+
+
+def _known(rows: pd.DataFrame, notes: Notes) -> Array:
+    """Number the people that an id column names, unless it turns out to number rows or bibs."""
+    ids = rows.label.where(rows.label != "", rows.id)
+    given = pd.DataFrame({"id": ids, "name": rows.name, "year": rows.year})[(ids != "") & (ids != "0")]
+    if (rows.id != "").any():
+        initials = pd.Series([name[:1] + name[-1:] for name in plain_names(given.name.tolist())], given.index)
+        again = given.id.duplicated()
+        renamed = (initials != initials.groupby(given.id).transform("first"))[again]
+        regulars = given.drop_duplicates(["name", "year"]).name.duplicated().sum()
+        if renamed.mean() > 0.5 or (regulars >= 5 and not again.any()):
+            notes.add("Ignored an id column that does not follow people across years", "all files")
+            given = given[rows.label != ""]
+    known = np.full(len(rows), -1)
+    known[given.index] = pd.factorize(given.id)[0]
+    return known
+
+
+def _labels(rows: pd.DataFrame, person: Array) -> Array:
+    """The label that a person came with, or else their commonest spelling, numbered if it is taken."""
+    spelling, names = pd.factorize(rows.name)
+    usage = pd.factorize(person.astype(np.int64) * len(names) + spelling)[0]
+    full = np.array([len(name.partition(" ")[0]) > 2 for name in names])[spelling]
+    order = np.lexsort((np.bincount(usage)[usage], full, person))  # ties go to the latest
+    labels = rows.name.to_numpy()[order[np.cumsum(np.bincount(person)) - 1]]
+    labels[labels == ""] = UNNAMED
+    kept = np.zeros(len(labels), bool)
+    if (rows.label != "").any():
+        worded = np.array([any(map(str.isalpha, label)) for label in rows.label.tolist()])
+        labels[person[worded]], kept[person[worded]] = rows.label.to_numpy()[worded], True
+    taken = dict.fromkeys((label.casefold() for label in labels[kept]), 1)
+    for i, label in zip(np.flatnonzero(~kept).tolist(), labels[~kept].tolist(), strict=True):
+        base = label
+        while (folded := label.casefold()) in taken:
+            taken[base.casefold()] += 1
+            label = f"{base} ({taken[base.casefold()]})"
+        taken[folded], labels[i] = 1, label
+    return np.asarray(labels[person])
+
+
+def _aliased(rows: pd.DataFrame, aliases: Sequence[Alias], notes: Notes) -> Array:
+    """For each row, the alias that applies, or -1. One with a year beats one without."""
+    chosen = np.full(len(rows), -1)
+    if not aliases:
+        return chosen
+    spelling, names = pd.factorize(rows.name)
+    by_key = pd.Series(spelling).groupby(np.array([key(name) for name in names])[spelling]).indices
+    for i, alias in sorted(enumerate(aliases), key=lambda each: each[1].year is not None):
+        found = np.asarray(by_key.get(key(alias.name), []), int)
+        found = found[rows.year.to_numpy()[found] == alias.year] if alias.year else found
+        if not len(found):
+            notes.add("Found nobody for {rows} of the aliases", alias.where, alias.name)
+        chosen[found] = i
+    return chosen
+
+
+def _apply(aliases: Sequence[Alias], chosen: Array, labels: Array, rows: pd.DataFrame) -> None:
+    """An alias's person is an existing label or spelling if there is one, and otherwise new."""
+    free = chosen < 0
+    existing = {key(name): label for name, label in zip(rows.name[free], labels[free], strict=True)}
+    existing |= {key(label): label for label in set(labels[free])}
+    people = np.array([existing.setdefault(key(alias.person), alias.person) for alias in aliases], object)
+    labels[~free] = people[chosen[~free]]
+    twice = pd.DataFrame({"label": labels, "year": rows.year}).duplicated(keep=False).to_numpy()
+    for row in np.flatnonzero(twice & ~free)[:1]:
+        raise InputError(
+            f"{aliases[chosen[row]].where}: this gives {quoted(labels[row])} two results in "
+            f"{rows.year[row]}.\nUse the year column to say which editions you mean."
+        )

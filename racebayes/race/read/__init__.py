@@ -1,0 +1,1 @@
+"""A folder of results files, no two alike, as one table."""

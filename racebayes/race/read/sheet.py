@@ -1,0 +1,178 @@
+"""One table of results as its finishers."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from racebayes.arrays import Array
+from racebayes.errors import InputError
+from racebayes.race.divisions import Kind, parse_division, parse_sex
+from racebayes.race.notes import Notes
+from racebayes.race.read.columns import TIMES
+from racebayes.race.read.entries import Entries, each, read_entries, whole_number
+from racebayes.race.read.times import Reading, read_times
+from racebayes.race.read.years import read_years, titled_year, with_births_named
+from racebayes.tables.table import Table, tidy
+from racebayes.units.distances import distance_in
+from racebayes.units.times import parse_seconds
+
+_NOT_FINISHED = re.compile(
+    r"\b(dn[fsq]|dsq|dq|disq\w*|ret|rtd|retired|wd|withdr\w+|dropped|otl|ootl|timed out|abd|"
+    r"abandon\w*|no show|scr|scratch\w*|did not \w+|non.?(finish|start)\w*|not (finish|start)\w*)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The finishers of one table. `times` has the preferred timing first."""
+
+    table: Table
+    years: Array
+    entries: Entries
+    places: Array
+    times: dict[str, Reading]
+    races: list[str]
+    """Each row's race, as its column or the titles above it name it."""
+
+    @property
+    def metres(self) -> float | None:
+        """The distance, if every mention of one agrees."""
+        named = {distance_in(race) for race in set(self.races)} - {None}
+        return named.pop() if len(named) == 1 else None
+
+
+def read_sheet(
+    table: Table, among_several: bool, timing: str, date_order: str | None, notes: Notes
+) -> Sheet | None:
+    """None if the table has no finishers."""
+    fields = [field for field in (TIMES[::-1] if timing == "gun" else TIMES) if table.has(field)]
+    titled = titled_year(table, among_several)
+    table = with_births_named(_realigned(table, fields, notes), titled)
+    timed = np.any([each(_is_time, table.column(field)) for field in fields], axis=0)
+    headings = _headings(table, timed)
+    out = _not_finished(table, fields, timed)
+    for row in np.flatnonzero(out | ~timed).tolist():
+        kind = "of runners who did not finish" if out[row] else "with no finish time"
+        notes.add(f"Skipped {{rows}} {kind}", table.where(row), table.text(row))
+    kept = np.flatnonzero(timed & ~out).tolist()
+    if not kept:
+        return None
+
+    table, headings = table.only(kept), [headings[row] for row in kept]
+    years = read_years(table, titled)
+    entries = _with_headings(read_entries(table, years, notes, date_order), table, headings)
+    places = np.array(each(whole_number, table.column("place")))
+    times = {field: read_times(table, field) for field in fields}
+    return Sheet(table, years, entries, places, times, _races(table, headings))
+
+
+def require_columns(table: Table) -> None:
+    found = ", ".join(filter(None, table.header))[:200]
+    if not any(map(table.has, TIMES)):
+        guess = table.header[-1] if table.header else "HEADER"
+        for column, heading in enumerate(table.header):
+            if any(":" in "".join(row[column : column + 1]) for row in table.rows[:20]):
+                guess = heading
+        raise InputError(
+            f"{table.source} has no finish-time column (found: {found}).\n"
+            f'Name it with --column "time={guess}".'
+        )
+    if not (table.has("name") or table.has("last")):
+        raise InputError(
+            f"{table.source} has no name column (found: {found}).\nName it with --column name=HEADER."
+        )
+
+
+def _is_time(cell: str) -> bool:
+    return (cell.replace(":", "").isdecimal() and bool(cell.strip("0:"))) or bool(parse_seconds(cell))
+
+
+def _realigned(table: Table, times: list[str], notes: Notes) -> Table:
+    """Mend rows with a stray cell, as when a club's name has a comma in it."""
+    tests = {field: lambda cell: ":" in cell or _is_time(cell) for field in times} | {
+        "sex": parse_sex,
+        "age": str.isdecimal,
+        "place": lambda cell: cell[:1].isdecimal(),
+        "division": lambda cell: parse_division(cell).kind is not Kind.UNKNOWN and len(cell) < 12,
+    }
+
+    def merit(row: list[str]) -> int:
+        cells = {field: tidy(row[i]) for field, i in table.columns.items() if field in tests}
+        return sum(bool(tests[field](cell)) for field, cell in cells.items())
+
+    rows, width = list(table.rows), len(table.header)
+    for i in table.overfull():
+        row = rows[i]
+        extra = min(len(row) - width, 3)
+        joins = [
+            [*row[:at], ", ".join(filter(None, map(tidy, row[at : at + more + 1]))), *row[at + more + 1 :]]
+            for more in range(1, extra + 1)
+            for at in reversed(range(width))
+            if more == 1 or not any(map(_is_time, row[at : at + more + 1]))
+        ]
+        rows[i] = max([row, *joins], key=merit)
+        notes.add("Read round a stray extra cell in {rows}", table.where(i), table.text(i))
+    return replace(table, rows=rows)
+
+
+def _not_finished(table: Table, times: list[str], timed: Array) -> Array:
+    out = np.zeros(len(timed), bool)
+    for field in filter(table.has, ("status", "place", "division", *times)):
+        out |= each(lambda cell: bool(_NOT_FINISHED.search(cell)), table.column(field))
+    codes = Counter(table.column("status")) if table.has("status") else Counter()
+    if len(codes) > 1 and all(len(code) == 1 and code.isdecimal() for code in codes):
+        # Numbered statuses: a finisher's is the one on the first row with a time.
+        statuses = np.array(table.column("status"))
+        out |= statuses != ("1" if set(codes) <= set("123") else statuses[timed.argmax()])
+    return out
+
+
+def _headings(table: Table, timed: Array) -> list[tuple[str, str]]:
+    """The race and the division that the last lines such as "10K" and "Women 40-44" announced."""
+    race = next((title for title in reversed(table.titles) if distance_in(title)), "")
+    division = next((title for title in reversed(table.titles) if _names_division(title)), "")
+    headings: list[tuple[str, str]] = []
+    for row in np.flatnonzero(~timed).tolist():
+        headings += [(race, division)] * (row - len(headings))
+        text = table.text(row)
+        if len(text) < 60 and ":" not in text and not _NOT_FINISHED.search(text):
+            race = text if distance_in(text) else race
+            division = text if _names_division(text) else division
+    return headings + [(race, division)] * (len(timed) - len(headings))
+
+
+def _division_in(title: str) -> str:
+    return re.sub(r"(?i)\b(results?|race|finishers|category|division|(19|20)\d\d)\b|[():]", "", title).strip()
+
+
+def _names_division(title: str) -> bool:
+    division = parse_division(_division_in(title))
+    return bool(division.sex) and (division.kind is not Kind.OPEN or len(title.split()) <= 4)
+
+
+def _with_headings(entries: Entries, table: Table, headings: list[tuple[str, str]]) -> Entries:
+    """Where there is no column for sex or category, a heading or the file's name may say."""
+    if table.has("sex") or all(entries.sexes):
+        return entries
+    named = {parse_sex(word) for word in re.findall(r"[a-zA-Z]{3,}", Path(table.source).stem)} - {""}
+    default = named.pop() if len(named) == 1 else ""
+    titles = each(_division_in, [division for _, division in headings])
+    divisions = each(parse_division, titles)
+    return replace(
+        entries,
+        sexes=[own or said.sex or default for own, said in zip(entries.sexes, divisions, strict=True)],
+        codes=[
+            own or title * (said.kind is Kind.AGED)
+            for own, title, said in zip(entries.codes, titles, divisions, strict=True)
+        ],
+    )
+
+
+def _races(table: Table, headings: list[tuple[str, str]]) -> list[str]:
+    name = Path(table.source).stem
+    default = name if distance_in(name) else next(iter(table.titles), name)
+    return [cell or race or default for cell, (race, _) in zip(table.column("race"), headings, strict=True)]
