@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -46,19 +47,17 @@ def as_table(report: Report) -> bytes:
     from rich.console import Console
     from rich.text import Text
 
-    console = Console(file=sys.stdout, markup=False, highlight=False, emoji=False)
+    page, styled = io.StringIO(), sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    console = Console(file=page, force_terminal=styled, markup=False, highlight=False, emoji=False)
     prose = min(console.width, WIDEST_PROSE)
-    with console.capture() as captured:
-        console.print(Text(printable(report.headline), style="bold"), width=prose)
-        for block in filter(None, [*report.body, report.rules]):
-            console.print()
-            if isinstance(block, str):
-                console.print(printable(block), width=prose)
-                continue
-            if block.title:
-                console.print(printable(block.title), width=prose)
+    console.print(Text(printable(report.headline), style="bold"), width=prose)
+    for block in filter(None, [*report.body, report.rules]):
+        console.print()
+        if text := block if isinstance(block, str) else block.title:
+            console.print(printable(text), width=prose)
+        if isinstance(block, Listing):
             console.print(_table(block))
-    text = "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
+    text = "".join(line.rstrip() + "\n" for line in page.getvalue().splitlines())
     return text.encode(sys.stdout.encoding, errors="replace")
 
 

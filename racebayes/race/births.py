@@ -10,9 +10,9 @@ from racebayes.inference.sampling import batches
 from racebayes.race.divisions import OLDEST
 
 POINTS = 12
-WRONG_CODE = 0.02
-UNDECLARED_VETERAN = 0.08  # running in a younger group is commoner than in an older one
-A_YEAR_OUT = 0.2  # races count ages on different days
+WRONG_CODE = 0.004
+UNDECLARED_VETERAN = 0.02  # running in a younger group is commoner than in an older one
+A_YEAR_OUT = 0.3  # races count ages on different days
 
 
 def infer_births(person: Array, year: Array, youngest: Array, oldest: Array) -> Array:

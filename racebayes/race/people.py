@@ -61,9 +61,9 @@ def _known(rows: pd.DataFrame, notes: Notes) -> Array:
     ids = rows.label.where(rows.label != "", rows.id)
     given = pd.DataFrame({"id": ids, "name": rows.name, "year": rows.year})[(ids != "") & (ids != "0")]
     if (rows.id != "").any():
-        initials = pd.Series([name[:1] + name[-1:] for name in plain_names(given.name.tolist())], given.index)
-        again = given.id.duplicated()
-        renamed = (initials != initials.groupby(given.id).transform("first"))[again]
+        plain = pd.Series(plain_names(given.name.tolist()), given.index)
+        first, again = plain.groupby(given.id).transform("first"), given.id.duplicated()
+        renamed = ((plain.str[:2] != first.str[:2]) & (plain.str[-2:] != first.str[-2:]))[again]
         regulars = given.drop_duplicates(["name", "year"]).name.duplicated().sum()
         if renamed.mean() > 0.5 or (regulars >= 5 and not again.any()):
             notes.add("Ignored an id column that does not follow people across years", "all files")

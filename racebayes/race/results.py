@@ -54,10 +54,11 @@ class Results:
     def next_scheme(self, sex: str) -> Scheme:
         """The latest edition's groups, passing over an odd one with none, and with any older groups
         that were merely empty."""
-        recent = [self.schemes[year, sex] for year in self.years[::-1] if (year, sex) in self.schemes][:4]
+        schemes = [self.schemes[year, sex] for year in self.years[::-1] if (year, sex) in self.schemes]
+        recent = [scheme for scheme in schemes[:5] if len(scheme.edges) > 1][:4]
         if not recent:
             return self.rules.bands or Scheme()
-        latest = next((scheme for scheme in recent[:3] if len(scheme.edges) > 1), recent[0])
+        latest = recent[0]
         older = {edge for scheme in recent for edge in scheme.edges if edge > max(latest.edges[-1], 55)}
         return Scheme((*latest.edges, *sorted(older)))
 

@@ -21,7 +21,7 @@ _HEADINGS = vocabulary(
 _CURE = "It needs a header line `date,time`, then a row for each record."
 _FOOTNOTE = re.compile(r"\[[^\[\]]{1,12}\]")
 
-BIGGEST_STEP = 1 / 3  # real ones reach 15% in world records and 26% in young course records
+BIGGEST_STEP = 0.3  # real ones reach 15% in world records and 26% in young course records
 BIG_STEP = 0.05  # when later rows contradict it; half this if several do
 SLOWEST, FASTEST = 0.15, 60.0  # metres a second, for any sport
 
@@ -100,7 +100,7 @@ def _check_steps(table: Table, order: list[int], seconds: list[float]) -> None:
     for row in order[1:]:
         record = runs[-1][0]
         if seconds[row] < seconds[record] * (1 - BIGGEST_STEP):
-            raise refuse(row, "is over a third faster than the record before it,", record)
+            raise refuse(row, f"is over {BIGGEST_STEP:.0%} faster than the record before it,", record)
         if seconds[row] < seconds[record]:
             runs.append([row])
         else:

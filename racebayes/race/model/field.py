@@ -13,10 +13,12 @@ from racebayes.race.model import form, turnout
 from racebayes.race.results import Results
 
 STRANGER = -1
-STRANGER_EDITIONS = 6  # whose first-timers stand in for future ones
+STRANGER_EDITIONS = 8  # whose first-timers stand in for future ones
+RECENCY = 0.85  # each counts this much less than the next
 NEWCOMER_SHARE = 0.55  # of a field, where a single edition cannot show it
-AGE_BLUR = 0.15  # strangers are pooled over this share of their age either way
-STRANGER_SPREAD = 0.5
+AGE_BLUR = 0.12  # strangers are pooled over this share of their age either way
+STRANGER_SHRINK = 0.08  # towards their median: the fastest debuts were partly luck
+CERTAIN = 30.0  # in log odds
 ODD_EDITION = 0.4  # of the usual size
 STAND_INS = 16  # for each entrant whose form is unknown
 
@@ -35,7 +37,6 @@ class Runners:
     births: Array
     mean: Array
     variance: Array
-    creep: Array
     looseness: Array
     leaning: Array
     missed: Array
@@ -49,6 +50,10 @@ class Runners:
 
     def take(self, which: Array) -> "Runners":
         return Runners(**{name: values[which] for name, values in vars(self).items()})
+
+    def always_starting(self, who: int) -> "Runners":
+        chosen = np.arange(len(self)) == who
+        return replace(self, leaning=np.where(chosen, CERTAIN, self.leaning), due=self.due * ~chosen)
 
     @classmethod
     def joined(cls, *parts: "Runners") -> "Runners":
@@ -66,7 +71,7 @@ class Field:
 
     known: Runners
     strangers: Runners
-    turnout: Array
+    turnout: turnout.Turnout
     schemes: Mapping[str, Scheme]
     remove_overall: int
     next_year: int
@@ -91,7 +96,6 @@ class Field:
             births=np.full((1, POINTS), year - age, np.int16),
             mean=np.log([seconds]) - form.slowing(np.array([age])),
             variance=np.array([(form.NOISE * self.size) ** 2]),
-            creep=np.zeros(1),
             looseness=np.array([self.size]),
         )
 
@@ -103,45 +107,37 @@ def fit_field(results: Results) -> Field:
     next_year = int(year[-1]) + 1
     fitted = form.filter_form(person, year, sex[person], rows.seconds.to_numpy(), births)
 
-    edition = _editions(year)
-    place, age = rows.place.to_numpy(), year - births[person, POINTS // 2]
+    edition, place = _editions(year), rows.place.to_numpy()
     group_size = rows.groupby(["year", "group"]).place.transform("size").to_numpy()
     contends = place <= np.clip(group_size / 3, 5, 25)
-    habits = turnout.fit_turnout(person, edition, place <= 3, contends, age, len(births))
+    traits = np.column_stack([place <= 3, 10 * fitted.slump.clip(-0.1, 0.15)])
+    schemes = {each: results.next_scheme(each) for each in np.unique(sex).tolist() if each}
+    edges = max((scheme.edges for scheme in schemes.values()), key=len, default=())
+    regression, attendance = turnout.fit_turnout(person, year, edition, traits, contends, births, edges)
 
     anonymous = np.bincount(person, rows.anonymous, len(births)) > 0
-    gone = anonymous | (habits.missed >= turnout.FORGOTTEN)
+    gone = anonymous | (attendance.missed >= turnout.FORGOTTEN)
     years_since = (next_year - fitted.year).clip(max=100)
     known = Runners(
         person=np.arange(len(births)),
         sex=sex,
         births=births,
-        mean=fitted.mean + fitted.creep * years_since,
+        mean=fitted.mean + form.rust(attendance.missed),
         variance=fitted.variance + (form.DRIFT * fitted.looseness) ** 2 * years_since,
-        creep=fitted.creep,
         looseness=fitted.looseness,
-        leaning=np.where(gone, -30, habits.leaning),
-        missed=habits.missed.clip(max=100),
-        habit=habits.habit.clip(1),
+        leaning=np.where(gone, -CERTAIN, regression.leaning(attendance.traits)),
+        missed=attendance.missed.clip(max=100),
+        habit=attendance.habit.clip(1),
         due=np.zeros(len(births), int),
         window=np.zeros((len(births), 2)),
         ticket=np.arange(len(births)),
     )
-    debuts, weight = _recent_debuts(edition, habits.debut)
-    strangers = _strangers(
-        known.take(person[debuts]), fitted.adjusted[debuts], year[debuts], next_year, weight
+    debuts, weight = _recent_debuts(edition, attendance.debut)
+    models = replace(
+        known.take(person[debuts]), mean=fitted.adjusted[debuts], leaning=regression.leaning(traits[debuts])
     )
-    leaning = habits.coefficients[0] + habits.coefficients[4] * turnout.maturity(age[debuts])
-    schemes = {each: results.next_scheme(each) for each in sorted(set(sex.tolist()) - {""})}
-    return Field(
-        known,
-        replace(strangers, leaning=leaning),
-        habits.coefficients,
-        schemes,
-        results.rules.remove_overall,
-        next_year,
-        fitted.size,
-    )
+    strangers = _strangers(models, year[debuts], next_year, weight)
+    return Field(known, strangers, regression, schemes, results.rules.remove_overall, next_year, fitted.size)
 
 
 def _sexes(rows: pd.DataFrame, people: int) -> Array:
@@ -159,32 +155,40 @@ def _editions(year: Array) -> Array:
     return np.asarray(np.where(normal, normal.cumsum() - 1, -1)[which])
 
 
-def _recent_debuts(edition: Array, debut: Array) -> tuple[Array, float]:
+def _recent_debuts(edition: Array, debut: Array) -> tuple[Array, Array]:
     """The rows of recent first-timers, and the chance that each one's like turns up next year."""
     last = edition.max()
     if not last:
-        return np.flatnonzero(edition == 0), NEWCOMER_SHARE
+        return np.flatnonzero(edition == 0), np.full(np.count_nonzero(edition == 0), NEWCOMER_SHARE)
     rows = np.flatnonzero(debut & (edition >= max(last - STRANGER_EDITIONS + 1, 1)))
-    lately = min(last, 3)
-    expected = np.count_nonzero(edition[rows] > last - lately) / lately
-    return rows, min(expected / max(len(rows), 1), 1)
+    weights, lately = RECENCY ** (last - edition[rows]), min(last, 3)
+    recent = edition[rows][edition[rows] > last - lately]
+    expected = (1 / (1 + turnout.unseen(recent))).sum() / lately * (1 + turnout.unseen(last + 2))
+    return rows, (weights * expected / (weights.sum() or 1)).clip(max=1)
 
 
-def _strangers(models: Runners, adjusted: Array, year: Array, next_year: int, chance: float) -> Runners:
-    """Runners like these first-timers, at the age of their debut give or take a little."""
-    ages = year[:, None] - models.births
-    blur = np.linspace(-AGE_BLUR, AGE_BLUR, POINTS)[np.arange(POINTS) * 5 % POINTS]
+def _strangers(models: Runners, year: Array, next_year: int, chance: Array) -> Runners:
+    """Runners like these first-timers, at the age of their debut give or take a few years."""
+    ages, mean = year[:, None] - models.births, models.mean.copy()
+    blurred = ages * (1 + np.linspace(-AGE_BLUR, AGE_BLUR, POINTS)[np.arange(POINTS) * 5 % POINTS])
+    for sex in np.unique(models.sex):
+        own = models.sex == sex
+        # The ages are only dealt out afresh, in the blurred order, so that no group gains strangers.
+        ages[own] = np.sort(ages[own], axis=None)[blurred[own].argsort(axis=None).argsort()].reshape(
+            -1, POINTS
+        )
+        mean[own] += STRANGER_SHRINK * (np.median(mean[own]) - mean[own])
     count = len(models)
     return replace(
         models,
         person=np.full(count, STRANGER),
-        births=np.sort(next_year - (ages * (1 + blur)).round(), axis=1).astype(np.int16),
-        mean=adjusted,
-        variance=(STRANGER_SPREAD * form.NOISE * models.looseness) ** 2,
+        births=np.sort(next_year - ages, axis=1).astype(np.int16),
+        mean=mean,
+        variance=np.zeros(count),
         missed=np.full(count, np.inf),
         habit=np.ones(count),
         due=np.full(count, next_year),
-        window=np.tile([0, chance], (count, 1)),
+        window=np.outer(chance, [0, 1]),
         ticket=np.arange(count),
     )
 
@@ -199,7 +203,7 @@ def with_entrants(
         runners,
         due=np.where(settled, year, runners.due),
         window=np.where(settled[:, None], np.outer(listed, [0, 1]), runners.window),
-        leaning=np.where(listed, np.maximum(runners.leaning, field.turnout[0]), runners.leaning),
+        leaning=np.where(listed, np.maximum(runners.leaning, field.turnout.coefficients[0]), runners.leaning),
     )
     parts = [runners]
     for each in field.schemes:

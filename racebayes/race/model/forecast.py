@@ -50,6 +50,7 @@ def forecast(
     field: Field, runners: Runners, me: int, years: range, rng: np.random.Generator, draws: int | None = None
 ) -> Outlook:
     """`me` is my index among `runners`, who must include strangers up to the last year."""
+    runners = runners.always_starting(me)
     sex, births = runners.sex[me], runners.births[me]
     scheme, dice = field.schemes[sex], Dice(len(runners), draws or DRAWS, rng)
     bands = {year: scheme.band(year - births) for year in years}

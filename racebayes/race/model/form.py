@@ -2,8 +2,8 @@
 
     log time = form + slowing(age) + the day + noise
 
-From year to year form drifts, and creeps towards the middle of the field. Noise and drift are smallest
-at the front, and their overall size is learned from the race.
+Form drifts from year to year, and rusts while a runner stays away. Noise and drift are smallest at the
+front of the field, and their overall size is learned from the race.
 """
 
 from dataclasses import dataclass
@@ -19,9 +19,10 @@ _RATES = (-0.04, -0.03, -0.012, -0.002, 0.001, 0.004, 0.007, 0.011, 0.0165, 0.02
 _SLOWING = np.interp(np.arange(OLDEST + 1), _AGES, _RATES).cumsum().astype(np.float32)
 _SLOWING -= _SLOWING.min()
 
-NOISE = 0.017
-DRIFT = 0.02  # in a year
-PULL = 0.015  # the share of the way to the middle of the field, in a year
+NOISE = 0.015
+DRIFT = 0.022  # in a year
+RUST, RUSTY_EDITIONS = 0.007, 4  # for each edition missed, up to this many
+FIRST_RESULT = 1.4  # times the usual noise
 LOOSENING = 2.0  # how fast noise and drift grow, in logs, with log time behind the front
 FRONT = 0.05  # the front is this quantile of a sex's times, after age
 SLOW_DAY, FAST_DAY = 1.8, 5.5  # a result this many sds out counts for half
@@ -33,34 +34,39 @@ def slowing(age: Array) -> Array:
     return np.asarray(_SLOWING.take(age, mode="clip"))
 
 
+def rust(missed: Array) -> Array:
+    return RUST * missed.clip(max=RUSTY_EDITIONS)
+
+
 @dataclass(frozen=True)
 class Form:
     """For each person, as of `year`, their last: a normal belief about form, on a typical recent day.
 
-    `creep` is its yearly change, and `looseness` multiplies NOISE and DRIFT. `size` is the race's own
-    share of that. `adjusted` is each row's log time without age and the day.
+    `looseness` multiplies NOISE and DRIFT, and `size` is the race's own share of that. For each row,
+    `adjusted` is its log time without age and the day, and `slump` is how far behind form that was.
     """
 
     mean: Array
     variance: Array
     year: Array
-    creep: Array
     looseness: Array
     adjusted: Array
+    slump: Array
     size: float
 
 
 def filter_form(person: Array, year: Array, sex: Array, seconds: Array, births: Array) -> Form:
     """Rows must be in order of year."""
     adjusted = np.log(seconds) - slowing(year[:, None] - births[person, 1::3]).mean(axis=1)
-    mean, variance, creep = np.zeros((3, len(births)))
+    mean, variance, last_edition = np.zeros((3, len(births)))
+    slump = np.zeros(len(year))
     last, looseness = np.zeros(len(births), int), np.ones(len(births))
     days, surprises = [], []
     medians: list[float] = []
-    for rows in np.split(np.arange(len(year)), np.flatnonzero(np.diff(year)) + 1):
+    for edition, rows in enumerate(np.split(np.arange(len(year)), np.flatnonzero(np.diff(year)) + 1)):
         who, now = person[rows], year[rows[0]]
         back, loose, years = last[who] > 0, looseness[who], now - last[who]
-        prior = mean[who] + creep[who] * years
+        prior = mean[who] + rust(edition - last_edition[who] - 1)
         median = np.median(adjusted[rows])
         days.append(_day((adjusted[rows] - prior)[back], median - (medians or [median])[-1]))
         medians.append(median - days[-1])
@@ -71,15 +77,14 @@ def filter_form(person: Array, year: Array, sex: Array, seconds: Array, births: 
         surprises.append(surprise[back & (loose < 1.35)])
         noise *= 1 + (surprise / np.where(surprise > 0, SLOW_DAY, FAST_DAY)) ** 2
         gain = np.where(back, spread / (spread + noise), 1)
-        mean[who], last[who] = prior + gain * (seen - prior), now
+        mean[who], last[who], last_edition[who] = prior + gain * (seen - prior), now, edition
+        slump[rows] = back * (seen - prior)
 
-        front, middle = _landmarks(seen, sex[rows])
-        looseness[who] = np.exp(LOOSENING * (mean[who] - front).clip(-0.05, 0.4))
-        creep[who] = PULL * (middle - mean[who])
-        variance[who] = np.where(back, gain * noise, (NOISE * looseness[who]) ** 2)
+        looseness[who] = np.exp(LOOSENING * (mean[who] - _front(seen, sex[rows])).clip(-0.05, 0.4))
+        variance[who] = np.where(back, gain * noise, (FIRST_RESULT * NOISE * looseness[who]) ** 2)
 
-    typical, size = np.median(days[-5:]), _size(np.concatenate(surprises[-10:]))
-    return Form(mean + typical, variance * size**2, last, creep, looseness * size, adjusted + typical, size)
+    typical, size = _typical_day(np.array(days[-6:])), _size(np.concatenate(surprises[-10:]))
+    return Form(mean + typical, variance * size**2, last, looseness * size, adjusted + typical, slump, size)
 
 
 def _day(changes: Array, change_of_median: float) -> float:
@@ -90,12 +95,18 @@ def _day(changes: Array, change_of_median: float) -> float:
     return float(weight * np.median(changes) + (1 - weight) * change_of_median)
 
 
-def _landmarks(times: Array, sex: Array) -> Array:
-    """For each runner, the front and the middle of their sex's field."""
-    marks = np.zeros((len(times), 2))
+def _typical_day(days: Array) -> float:
+    """The median of recent days, after their trend: one there is mostly ageing that the curve missed."""
+    one, other = np.triu_indices(len(days), 1)
+    slope = np.median((days[other] - days[one]) / (other - one)) if len(days) > 3 else 0
+    return float(np.median(days + slope * np.arange(len(days))[::-1]))
+
+
+def _front(times: Array, sex: Array) -> Array:
+    front = np.zeros(len(times))
     for each in np.unique(sex):
-        marks[sex == each] = np.quantile(times[sex == each], [FRONT, 0.5])
-    return marks.T
+        front[sex == each] = np.quantile(times[sex == each], FRONT)
+    return front
 
 
 def _size(surprises: Array) -> float:

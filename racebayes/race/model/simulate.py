@@ -13,18 +13,24 @@ from racebayes.race.model import form, turnout
 from racebayes.race.model.field import STRANGER, Field, Runners
 
 DRAWS = 4000
-SKEW = 2.0  # a day's luck has CDF sigmoid(z)^SKEW: bad days outnumber good ones
-LUCK = 0.65  # the scale of z, in units of form.NOISE
+# A day's luck is logistic, in units of form.NOISE. On a bad day it is wider, and slower.
+LUCK = 0.55
+BAD_DAY, BAD_DAY_LUCK, BAD_DAY_COST = 0.06, 2.5, 4.0
 DEPTH = 9  # runners expected ahead, beyond which nobody matters to a podium
 NEGLIGIBLE = 2e-4
-_MEDIAN_LUCK = float(-np.log(2 ** (1 / SKEW) - 1))
 _BIRTH, _FORM, _DRIFT, _LUCK, _START = range(5)
 
 
 def chance_under(gap: Array, looseness: Array) -> Array:
     """The chance that a day's luck, in log time, is less than `gap`."""
-    scale = (LUCK * form.NOISE * looseness).astype(np.float32)
-    return np.asarray(sigmoid(gap / scale + _MEDIAN_LUCK) ** SKEW)
+    z = gap / (form.NOISE * looseness).astype(np.float32)
+    return (1 - BAD_DAY) * sigmoid(z / LUCK) + BAD_DAY * sigmoid((z - BAD_DAY_COST) / BAD_DAY_LUCK)
+
+
+def lucks(uniform: Array) -> Array:
+    """Draws of a day's luck, as `chance_under` has it."""
+    logistic, bad = np.log(uniform / (1 - uniform)), uniform[::-1] < BAD_DAY
+    return form.NOISE * np.where(bad, BAD_DAY_COST + BAD_DAY_LUCK * logistic, LUCK * logistic)
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ def race_days(field: Field, runners: Runners, who: Array, last_year: int, dice: 
     """For a batch of draws at a time, every year in order. Those in `who` must be of one sex."""
     some = runners.take(who)
     bands = field.schemes[some.sex[0]].band(np.arange(256)).astype(np.int8)
+    by_age = field.turnout.by_age(field.schemes[some.sex[0]].edges)
     years = range(field.next_year, last_year + 1)
     first = [dice.offsets(who, purpose) for purpose in (_BIRTH, _FORM)]
     yearly = [
@@ -53,13 +60,12 @@ def race_days(field: Field, runners: Runners, who: Array, last_year: int, dice: 
         )
         for year in years
     ]
-    lucks = (-np.log(dice.uniform ** (-1 / SKEW) - 1 + 1e-7) - _MEDIAN_LUCK) * (LUCK * form.NOISE)
-    mean, sd, creep, looseness, leaning, low, high = (
+    luck_pool = lucks(dice.uniform)
+    mean, sd, looseness, leaning, low, high = (
         each.astype(np.float32)[:, None]
         for each in (
             some.mean,
             np.sqrt(some.variance),
-            some.creep,
             some.looseness,
             some.leaning,
             *some.window.T,
@@ -73,17 +79,21 @@ def race_days(field: Field, runners: Runners, who: Array, last_year: int, dice: 
         for year, (drift, luck, start) in zip(years, yearly, strict=True):
             if year > field.next_year:
                 moving = ((some.person != STRANGER) | (some.due < year))[:, None]
-                level += moving * (creep + form.DRIFT * looseness * dice.roll(dice.normal, drift, part))
+                level += moving * form.DRIFT * looseness * dice.roll(dice.normal, drift, part)
             ticket = dice.roll(dice.uniform, start, part)
             free, due = (some.due < year)[:, None], (some.due == year)[:, None]
-            upper = turnout.chance(field.turnout, leaning, missed, habit) * free + high * due
-            ran = (ticket >= low * due) & (ticket < upper)
             age = year - born
+            upper = (
+                field.turnout.chance(leaning + by_age.take(age, mode="clip"), missed, habit) * free
+                + high * due
+            )
+            ran = (ticket >= low * due) & (ticket < upper)
             expected = level + form.slowing(age)
-            on_the_day = looseness * dice.roll(lucks, luck, part)
+            on_the_day = looseness * dice.roll(luck_pool, luck, part)
             time = np.where(ran, expected + on_the_day, np.inf)
             yield Day(year, part, bands.take(age, mode="clip"), expected, on_the_day, time)
             if year < last_year:
+                level += np.float32(form.RUST) * (~ran & (missed < form.RUSTY_EDITIONS))
                 missed, habit = turnout.after_edition(missed, habit, ran)
 
 
@@ -135,15 +145,13 @@ def _after(front: Array, cutoff: Array) -> Array:
 def outline(field: Field, runners: Runners, year: int) -> tuple[Array, Array, Array]:
     """Without simulating: roughly each runner's log time in that year, its sd, and their turnout."""
     ahead = (year - np.where(runners.person == STRANGER, runners.due, field.next_year)).clip(0)
-    centre = (
-        runners.mean
-        + runners.creep * ahead
-        + form.slowing(year - runners.births[:, runners.births.shape[1] // 2])
-    )
+    age = year - runners.births[:, runners.births.shape[1] // 2]
+    centre = runners.mean + form.slowing(age)
     sd = np.sqrt(runners.variance + (form.NOISE**2 + form.DRIFT**2 * ahead) * runners.looseness**2)
+    by_age = field.turnout.by_age(()).take(age, mode="clip")
     booked = runners.due >= field.next_year
     missed = np.where(booked, (year - runners.due - 1).clip(0), runners.missed + ahead)
-    usual = turnout.chance(field.turnout, runners.leaning, missed, runners.habit)
+    usual = field.turnout.chance(runners.leaning + by_age, missed, runners.habit)
     share = np.diff(runners.window)[:, 0]
     arrived = np.where(runners.person == STRANGER, share, 1)
     return (centre, sd, np.select([runners.due > year, runners.due == year], [0, share], arrived * usual))

@@ -1,4 +1,4 @@
-"""Who turns up: a logistic regression on editions missed, habit and having placed.
+"""Who turns up: a logistic regression on absence, habit, the last result and age.
 
 It is fitted to the runners near the front of their groups, since only they decide a win.
 """
@@ -10,30 +10,53 @@ import numpy as np
 from racebayes.arrays import Array
 from racebayes.inference.logistic import fit_logistic, sigmoid
 
-MEMORY = 0.8  # a start counts this much less towards habit with each later edition
+MEMORY = 0.65  # a start counts this much less towards habit with each later edition
 FORGOTTEN = 12  # editions missed, after which a runner who returns counts as a stranger
-# From ten races: about 30% of first-timers come back next year, and 70% of regulars.
-PRIOR_MEAN = np.array([-0.85, -1.4, 1.5, 0.3, 0.0])
-PRIOR_SD = np.array([0.5, 0.3, 0.4, 0.3, 0.3])
+# Means and sds. About 30% of first-timers come back next year, and 70% of regulars.
+PRIOR = {
+    "constant": (-0.85, 0.5),
+    "log(1 + editions missed)": (-1.5, 0.3),
+    "log(habit)": (1.4, 0.3),
+    "placed last time": (0.1, 0.15),
+    "last time's slump, in tens of percent": (-0.2, 0.15),
+    "settled: -1 at 25, 1 from 55": (0.25, 0.15),
+    "decades past 60": (-0.3, 0.2),
+    "has just moved up a group": (0.15, 0.15),
+}
 _EDITIONS_FITTED = 8
 _MOST_PER_EDITION = 5000
 
 
 @dataclass(frozen=True)
 class Turnout:
-    """For each person: editions `missed` since their last, `habit`, and the rest of their log odds."""
-
     coefficients: Array
+
+    def leaning(self, traits: Array) -> Array:
+        """The part of the log odds that comes from the last result."""
+        return np.asarray(self.coefficients[0] + traits @ self.coefficients[3:5])
+
+    def by_age(self, edges: tuple[int, ...]) -> Array:
+        """The part that comes from age, as a table."""
+        return np.asarray(_age_features(np.arange(128), edges) @ self.coefficients[5:], np.float32)
+
+    def chance(self, log_odds: Array, missed: Array, habit: Array) -> Array:
+        by_absence, by_habit = self.coefficients[1:3].astype(np.float32)
+        return sigmoid(log_odds + by_absence * np.log1p(missed) + by_habit * np.log(habit))
+
+
+@dataclass(frozen=True)
+class Attendance:
+    """For each person, after the last edition. `debut` marks the rows that are a stranger's."""
+
     missed: Array
     habit: Array
-    leaning: Array
+    traits: Array
     debut: Array
-    """Which rows are a stranger's."""
 
 
-def chance(coefficients: Array, leaning: Array, missed: Array, habit: Array) -> Array:
-    by_absence, by_habit = coefficients[1:3].astype(np.float32)
-    return sigmoid(leaning + by_absence * np.log1p(missed) + by_habit * np.log(habit))
+def unseen(edition: Array | int) -> Array:
+    """For each true first-timer at this edition, how many only seem so because the results start late."""
+    return np.asarray(0.5 ** np.maximum(edition, 0))
 
 
 def after_edition(missed: Array, habit: Array, ran: Array) -> tuple[Array, Array]:
@@ -42,31 +65,40 @@ def after_edition(missed: Array, habit: Array, ran: Array) -> tuple[Array, Array
 
 
 def fit_turnout(
-    person: Array, edition: Array, placed: Array, contends: Array, age: Array, people: int
-) -> Turnout:
-    """Rows must be in order of edition. An odd edition is -1: missing it says nothing."""
+    person: Array,
+    year: Array,
+    edition: Array,
+    traits: Array,
+    contends: Array,
+    births: Array,
+    edges: tuple[int, ...],
+) -> tuple[Turnout, Attendance]:
+    """Rows must be in order of year. An odd edition is numbered -1: missing it says nothing."""
+    people = len(births)
     missed, habit = np.full(people, np.inf), np.zeros(people)
-    traits, contender = np.zeros((people, 2)), np.zeros(people, bool)
+    latest, contender = np.zeros((people, traits.shape[1])), np.zeros(people, bool)
     debut = np.zeros(len(person), bool)
-    features, outcomes = [np.zeros((0, len(PRIOR_MEAN)))], [np.zeros(0, bool)]
-    for rows in np.split(np.arange(len(person)), np.flatnonzero(np.diff(edition)) + 1):
+    features, outcomes = [np.zeros((0, len(PRIOR)))], [np.zeros(0, bool)]
+    for rows in np.split(np.arange(len(person)), np.flatnonzero(np.diff(year)) + 1):
         who, number = person[rows], edition[rows[0]]
         ran = np.bincount(who, minlength=people) > 0
         debut[rows] = missed[who] >= FORGOTTEN
         if number >= max(edition.max() - _EDITIONS_FITTED + 1, 0):
             known = np.flatnonzero(contender & (missed < FORGOTTEN))
             known = known[:: len(known) // _MOST_PER_EDITION + 1]
-            history = np.log1p(missed[known]), np.log(habit[known])
-            features.append(np.column_stack([np.ones(len(known)), *history, traits[known]]))
+            history = np.ones(len(known)), np.log1p(missed[known]), np.log(habit[known]), latest[known]
+            ages = _age_features(year[rows[0]] - births[known], edges).mean(axis=1)
+            features.append(np.column_stack([*history, ages]))
             outcomes.append(ran[known])
         missed, habit = after_edition(missed, habit, ran)
+        habit[who[debut[rows]]] += unseen(number)
         missed -= ~ran & (number < 0)
-        contender[who] = contends[rows]
-        traits[who] = np.column_stack([placed[rows], maturity(age[rows])])
-    coefficients = fit_logistic(np.vstack(features), np.concatenate(outcomes), PRIOR_MEAN, PRIOR_SD)
-    return Turnout(coefficients, missed, habit, coefficients[0] + traits @ coefficients[3:], debut)
+        contender[who], latest[who] = contends[rows], traits[rows]
+    means, sds = np.array(list(PRIOR.values())).T
+    coefficients = fit_logistic(np.vstack(features), np.concatenate(outcomes), means, sds)
+    return Turnout(coefficients), Attendance(missed, habit, latest, debut)
 
 
-def maturity(age: Array) -> Array:
-    """From -1 for the young, who move on, to 1 for those who have settled."""
-    return np.asarray(((age - 40) / 15).clip(-1, 1))
+def _age_features(age: Array, edges: tuple[int, ...]) -> Array:
+    moved_up = np.isin(age, edges) & (age >= 35)
+    return np.stack([((age - 40) / 15).clip(-1, 1), (age - 60).clip(0) / 10, moved_up], axis=-1)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -93,7 +94,8 @@ def _is_time(cell: str) -> bool:
 
 def _realigned(table: Table, times: list[str], notes: Notes) -> Table:
     """Mend rows with a stray cell, as when a club's name has a comma in it."""
-    tests = {field: lambda cell: ":" in cell or _is_time(cell) for field in times} | {
+    tests: dict[str, Callable[[str], object]] = {
+        **dict.fromkeys(times, _is_time),
         "sex": parse_sex,
         "age": str.isdecimal,
         "place": lambda cell: cell[:1].isdecimal(),

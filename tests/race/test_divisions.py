@@ -1,0 +1,55 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from racebayes.race.divisions import Kind, parse_division, tidy_code
+from racebayes.race.groups import published_schemes
+
+AGED = {
+    ("M", 40, 44): ["M40-44", "M4044", "40-44M", "Male 40 to 44", "m 40–44"],
+    ("M", 40, None): ["M40", "MV40", "V40M", "MV", "M40+", "Men's Masters", "M40-99"],
+    ("F", 45, 49): ["VW45-49", "L45-49", "Female 45 - 49"],
+    ("F", 50, None): ["LSV", "FV+", "W50", "Women 50 & over"],
+    ("", 40, None): ["V", "vet"],
+    ("", 60, None): ["SV+", "V60"],
+    ("M", None, 19): ["MJ", "MU20", "M 19 & under", "Junior Men"],
+    ("X", 30, 39): ["NB30-39", "Non-binary 30-39", "X3039"],
+}
+
+
+@pytest.mark.parametrize(("code", "meaning"), [(code, key) for key, codes in AGED.items() for code in codes])
+def test_codes_with_ages(code, meaning):
+    division = parse_division(code)
+    assert (division.kind, division.sex, division.low, division.high) == (Kind.AGED, *meaning)
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "sex"),
+    [("MO", Kind.OPEN, "M"), ("L", Kind.OPEN, "F"), ("SM", Kind.OPEN, "M"), ("Senior", Kind.OPEN, ""),
+     ("M Overall", Kind.UNKNOWN, "M"), ("Top 10", Kind.UNKNOWN, ""), ("", Kind.UNKNOWN, ""),
+     ("Male W/Chair", Kind.APART, "M")],
+)  # fmt: skip
+def test_codes_without_ages(code, kind, sex):
+    assert (parse_division(code).kind, parse_division(code).sex) == (kind, sex)
+
+
+@given(st.text("MFVWSLUJOX0123456789+-< &") | st.text())
+def test_any_code_is_sane_and_its_tidy_form_means_the_same(code):
+    division, tidy = parse_division(code), parse_division(tidy_code(code, "F"))
+    assert (tidy.kind, tidy.low) == (division.kind, division.low)
+    assert division.high is None or (division.low or 0) <= division.high
+
+
+@pytest.mark.parametrize(
+    ("codes", "edges"),
+    [
+        ({"M": 50, "M40": 30, "M45": 20, "M50": 10}, (0, 40, 45, 50)),
+        ({"M": 50, "M40": 30, "M50": 20}, (0, 40, 50)),
+        ({"M": 50, "M40": 30, "M45": 1, "M50": 20}, (0, 40, 50)),
+        ({"M55": 9, "M60": 5, "M65": 2, "M75": 1}, (0, 55, 60, 65, 70, 75)),
+        ({"M16": 3, "M": 50, "M40": 30}, (0, 20, 40)),
+        ({"M40-49": 3}, (0, 40, 50)),
+    ],
+)
+def test_widths_come_from_the_editions_other_codes(codes, edges):
+    assert published_schemes({("M", code): count for code, count in codes.items()})["M"].edges == edges
