@@ -1,5 +1,6 @@
 """The app, and the one place where an error becomes a message."""
 
+import atexit
 import gc
 import os
 from typing import Annotated
@@ -38,6 +39,9 @@ def _options(
     ] = False,
 ) -> None:
     pass
+
+
+atexit.register(gc.freeze)  # or Python would look for cycles in every library on its way out
 
 
 def main() -> None:

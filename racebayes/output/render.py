@@ -5,6 +5,7 @@ import datetime as dt
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 WIDEST_PROSE = 80
+_MAY_BE_FORMULA = re.compile(r"\n[^\w\n]")
 
 
 def as_json(report: Report) -> bytes:
@@ -38,9 +40,9 @@ def as_csv(report: Report) -> bytes:
 
 
 def _guarded(column: Sequence[Any]) -> Sequence[Any]:
-    texts = (cell for cell in set(column) if isinstance(cell, str))
-    unsafe = {cell: guarded for cell in texts if (guarded := guard_formula(cell)) != cell}
-    return [unsafe.get(cell, cell) for cell in column] if unsafe else column
+    if not column or not isinstance(column[0], str) or not _MAY_BE_FORMULA.search("\n" + "\n".join(column)):
+        return column
+    return list(map(guard_formula, column))
 
 
 def as_table(report: Report) -> bytes:

@@ -76,10 +76,6 @@ def likely_seconds(runners: Runners, index: int, year: int) -> float:
     return float(np.exp(runners.mean[index] + form.slowing(year - runners.births[index]).mean()))
 
 
-def sped_up(runners: Runners, index: int, factor: float) -> Runners:
-    return replace(runners, mean=runners.mean + np.log(factor) * (np.arange(len(runners)) == index))
-
-
 def shortlist(results: Results, field: Field, chances: Chances, group: str | None, everyone: bool) -> Array:
     """People by group and then by their chance of turning up and winning."""
     rows = results.rows

@@ -88,8 +88,8 @@ def forecast(
     me = _me(results, who, span[0])
     entered, notices = _entrants(results, source, entrants, span[0])
     runners, index = ask.with_me(field, ask.line_up(field, span, entered), me, span[0])
-    runners = ask.sped_up(runners, index, who.speed_up(ask.likely_seconds(runners, index, span[0])))
-    outlook = forecast(field, runners, index, span, default_rng(sampling.seed), sampling.draws)
+    speed_up = who.speed_up(ask.likely_seconds(runners, index, span[0]))
+    outlook = forecast(field, runners, index, span, default_rng(sampling.seed), sampling.draws, speed_up)
 
     assumptions = "Assumes that you run" + (f", {who.faster} faster than your form." if who.faster else ".")
     earliest, latest = runners.births[index, [0, -1]]

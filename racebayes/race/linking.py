@@ -64,17 +64,29 @@ class Evidence:
 class _People:
     """Disjoint sets of rows, each of which could be one person."""
 
-    def __init__(self, edition: Array, evidence: Evidence, known: Array) -> None:
-        self.parent = list(range(len(edition)))
-        self.editions = [1 << each for each in edition.tolist()]
-        self.earliest, self.latest = evidence.earliest.tolist(), evidence.latest.tolist()
-        self.exact = evidence.exact.tolist()
-        self.known = known.tolist()
+    def __init__(self, start: Array, evidence: Evidence, known: Array) -> None:
+        """Rows begin in the sets that `start` numbers from zero."""
+        order = np.argsort(start, kind="stable")
+        firsts = np.flatnonzero(np.diff(start[order], prepend=-1))
+        edition, years = pd.factorize(evidence.year)
+        bits = np.array([1 << i for i in range(len(years))], object)[edition]
+
+        def each_set(reduce: np.ufunc, values: Array) -> list[int]:
+            return list(reduce.reduceat(values[order], firsts).tolist())
+
+        self.start, self.parent = start, list(range(len(firsts)))
+        self.editions = each_set(np.bitwise_or, bits)
+        self.earliest, self.latest = (
+            each_set(np.maximum, evidence.earliest),
+            each_set(np.minimum, evidence.latest),
+        )
+        self.exact, self.known = each_set(np.maximum, evidence.exact), each_set(np.maximum, known)
 
     def find(self, row: int) -> int:
-        while self.parent[row] != row:
-            self.parent[row] = row = self.parent[self.parent[row]]
-        return row
+        node = int(self.start[row])
+        while self.parent[node] != node:
+            self.parent[node] = node = self.parent[self.parent[node]]
+        return node
 
     def could_join(self, one: int, other: int) -> bool:
         a, b = self.find(one), self.find(other)
@@ -97,7 +109,7 @@ class _People:
         parent = np.array(self.parent)
         while (parent[parent] != parent).any():
             parent = parent[parent]
-        return pd.factorize(parent)[0]
+        return pd.factorize(parent[self.start])[0]
 
 
 @dataclass(frozen=True)
@@ -120,29 +132,30 @@ def link(rows: pd.DataFrame, known: Array) -> Links:
         year=year,
         sex=pd.Index(["", "M", "F", "X"]).get_indexer(pd.Index(rows.sex)),
     )
-    people = _People(pd.factorize(year)[0], evidence, known)
-    first_row: dict[int, int] = {}
-    for row in np.flatnonzero(known >= 0).tolist():
-        people.join(first_row.setdefault(known[row], row), row)
-    if (known >= 0).all() or not len(spellings.first):
-        return Links(people.numbered(), [])
-
+    if (known >= 0).all() or (spellings.of_row < 0).all():
+        return Links(pd.factorize(np.where(known >= 0, known, -1 - np.arange(len(known))))[0], [])
     namesakes = spellings.expected_namesakes()
-    _join_same_spellings(people, spellings.of_row, namesakes, evidence)
+    people = _join_same_spellings(spellings.of_row, namesakes, evidence, known)
     doubts = _join_variants(people, spellings, namesakes, evidence)
     return Links(people.numbered(), doubts)
 
 
-def _join_same_spellings(people: _People, spelling: Array, namesakes: Array, evidence: Evidence) -> None:
-    block = np.where(spelling >= 0, spelling, -1 - np.arange(len(spelling)))
-    one, other = neighbours(
-        block, evidence.year, evidence.latest + np.nan_to_num(evidence.pace).clip(-0.49, 0.49)
-    )
+def _join_same_spellings(spelling: Array, namesakes: Array, evidence: Evidence, known: Array) -> _People:
+    alone = -1 - np.arange(len(spelling))
+    by_birth = evidence.latest + np.nan_to_num(evidence.pace).clip(-0.49, 0.49)
+    one, other = neighbours(np.where(spelling >= 0, spelling, alone), evidence.year, by_birth)
     odds = evidence.log_ratio(one, other) - np.log(namesakes[spelling[one]] + FAMILY_NAMESAKE)
-    order = _likeliest_first(odds)
+
+    # Most names are plainly one person's. Only the rest are gone through link by link.
+    doubted = (odds <= 0) | (evidence.year[one] == evidence.year[other])
+    plain = ~np.isin(spelling, [-1, *spelling[one[doubted]], *spelling[known >= 0]])
+    start = np.select([known >= 0, plain], [known + len(spelling), spelling], alone)
+    people = _People(pd.factorize(start)[0], evidence, known)
+    order = _likeliest_first(np.where(plain[one], 0, odds))
     for a, b in zip(one[order].tolist(), other[order].tolist(), strict=True):
         if people.could_join(a, b):
             people.join(a, b)
+    return people
 
 
 def _join_variants(

@@ -38,26 +38,29 @@ class Doubt:
     probability: float
 
 
-def identify(rows: pd.DataFrame, aliases: Sequence[Alias], notes: Notes) -> tuple[Array, list[Doubt]]:
-    """Each row's person, as a label that no other person has."""
+def identify(rows: pd.DataFrame, aliases: Sequence[Alias], notes: Notes) -> tuple[Array, Array, list[Doubt]]:
+    """Each row's person, numbered in order of first appearance; their labels, all different; and doubts."""
     chosen = _aliased(rows, aliases, notes)
-    free = rows[chosen < 0].reset_index(drop=True) if aliases else rows
-    labels, doubts = np.empty(len(rows), object), []
+    free = rows[chosen < 0].reset_index(drop=True)
     if len(free):
         links = link(free, _known(free, notes))
-        labels[chosen < 0] = own = _labels(free, links.person)
+        person, labels = links.person, _labels(free, links.person)
         names, years = free.name.to_numpy(), free.year.to_numpy()
         doubts = [
-            Doubt(own[a] == own[b], names[a], int(years[a]), names[b], int(years[b]), chance)
+            Doubt(bool(person[a] == person[b]), names[a], int(years[a]), names[b], int(years[b]), chance)
             for a, b, chance in sorted(links.doubts, key=lambda doubt: doubt[2])
         ]
+    else:
+        person, labels, doubts = np.zeros(0, int), np.zeros(0, object), []
     if aliases:
-        _apply(aliases, chosen, labels, rows)
-    return labels, doubts
+        person, labels = pd.factorize(_with_aliases(aliases, chosen, labels[person], rows))
+    return person, labels, doubts
 
 
 def _known(rows: pd.DataFrame, notes: Notes) -> Array:
     """Number the people that an id column names, unless it turns out to number rows or bibs."""
+    if not (any(rows.label.tolist()) or any(rows.id.tolist())):
+        return np.full(len(rows), -1)
     ids = rows.label.where(rows.label != "", rows.id)
     given = pd.DataFrame({"id": ids, "name": rows.name, "year": rows.year})[(ids != "") & (ids != "0")]
     if (rows.id != "").any():
@@ -77,22 +80,24 @@ def _labels(rows: pd.DataFrame, person: Array) -> Array:
     """The label that a person came with, or else their commonest spelling, numbered if it is taken."""
     spelling, names = pd.factorize(rows.name)
     usage = pd.factorize(person.astype(np.int64) * len(names) + spelling)[0]
-    full = np.array([len(name.partition(" ")[0]) > 2 for name in names])[spelling]
+    full = np.array([" " not in name[:3] for name in names.tolist()])[spelling]
     order = np.lexsort((np.bincount(usage)[usage], full, person))  # ties go to the latest
     labels = rows.name.to_numpy()[order[np.cumsum(np.bincount(person)) - 1]]
     labels[labels == ""] = UNNAMED
     kept = np.zeros(len(labels), bool)
-    if (rows.label != "").any():
+    if any(rows.label.tolist()):
         worded = np.array([any(map(str.isalpha, label)) for label in rows.label.tolist()])
         labels[person[worded]], kept[person[worded]] = rows.label.to_numpy()[worded], True
-    taken = dict.fromkeys((label.casefold() for label in labels[kept]), 1)
-    for i, label in zip(np.flatnonzero(~kept).tolist(), labels[~kept].tolist(), strict=True):
-        base = label
-        while (folded := label.casefold()) in taken:
-            taken[base.casefold()] += 1
-            label = f"{base} ({taken[base.casefold()]})"
-        taken[folded], labels[i] = 1, label
-    return np.asarray(labels[person])
+    bases = [label.casefold() for label in labels.tolist()]
+    order = np.argsort(~kept, kind="stable")
+    taken = dict.fromkeys(bases, 1)
+    for i in order[pd.Index(bases, object)[order].duplicated() & ~kept[order]].tolist():
+        label = labels[i]
+        while label.casefold() in taken:
+            taken[bases[i]] += 1
+            label = f"{labels[i]} ({taken[bases[i]]})"
+        taken[label.casefold()], labels[i] = 1, label
+    return np.asarray(labels)
 
 
 def _aliased(rows: pd.DataFrame, aliases: Sequence[Alias], notes: Notes) -> Array:
@@ -111,9 +116,10 @@ def _aliased(rows: pd.DataFrame, aliases: Sequence[Alias], notes: Notes) -> Arra
     return chosen
 
 
-def _apply(aliases: Sequence[Alias], chosen: Array, labels: Array, rows: pd.DataFrame) -> None:
-    """An alias's person is an existing label or spelling if there is one, and otherwise new."""
-    free = chosen < 0
+def _with_aliases(aliases: Sequence[Alias], chosen: Array, linked: Array, rows: pd.DataFrame) -> Array:
+    """Each row's label. An alias's person is an existing label or spelling if there is one, or else new."""
+    free, labels = chosen < 0, np.empty(len(rows), object)
+    labels[free] = linked
     existing = {key(name): label for name, label in zip(rows.name[free], labels[free], strict=True)}
     existing |= {key(label): label for label in set(labels[free])}
     people = np.array([existing.setdefault(key(alias.person), alias.person) for alias in aliases], object)
@@ -124,3 +130,4 @@ def _apply(aliases: Sequence[Alias], chosen: Array, labels: Array, rows: pd.Data
             f"{aliases[chosen[row]].where}: this gives {quoted(labels[row])} two results in "
             f"{rows.year[row]}.\nUse the year column to say which editions you mean."
         )
+    return labels

@@ -1,6 +1,7 @@
 """A race's past in words and tables."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -53,13 +54,14 @@ def race_report(
 
 def plain(column: "pd.Series[Any]") -> list[Any]:
     """Numbers as whole where they are, and None where missing."""
-    return [None if value != value else int(value) if value % 1 == 0 else value for value in column.tolist()]
+    values = column.to_numpy(float)
+    cells, whole = values.astype(object), values % 1 == 0
+    cells[whole], cells[np.isnan(values)] = values[whole].astype(int), None
+    return list(cells.tolist())
 
 
 def import_report(results: Results) -> Report:
     rows = results.rows
-    kinds = list(zip(rows.code.tolist(), rows.sex.tolist(), strict=True))
-    divisions = {kind: tidy_code(*kind) for kind in set(kinds)}
     people = results.labels[rows.person]
     people[rows.anonymous] = rows.name[rows.anonymous].replace("", UNNAMED)
     table = Rows(
@@ -68,7 +70,7 @@ def import_report(results: Results) -> Report:
             "name": rows.name.tolist(),
             "sex": rows.sex.tolist(),
             "age": plain(rows.age),
-            "division": [divisions[kind] for kind in kinds],
+            "division": list(map(cache(tidy_code), rows.code.tolist(), rows.sex.tolist())),
             "seconds": plain(rows.seconds),
             "person": people.tolist(),
             "place": rows.order.tolist(),

@@ -2,6 +2,8 @@
 
 import csv
 import io
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from racebayes import limits
 from racebayes.errors import InputError
@@ -21,27 +23,29 @@ def best_separator(head: list[str], vocabulary: Vocabulary) -> tuple[str, int]:
     return separator, merit(separator)[0]
 
 
-def split(source: str, text: str, separator: str, first_line: int) -> tuple[list[list[str]], list[int]]:
+def split(source: str, text: str, separator: str, first_line: int) -> tuple[list[list[str]], Sequence[int]]:
     """The rows, and the line on which each starts."""
     if text.count(separator) > limits.CELLS:
         raise InputError(f"{source} has over {limits.CELLS:,} cells, which is the limit.")
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows: list[list[str]] = []
-    lines: list[int] = []
-    done = 0
     try:
-        for row in reader:
-            if reader.line_num > done + 1 and _swallowed_rows(row, separator):
-                raise csv.Error
-            rows.append(row)
-            lines.append(first_line + done)
-            done = reader.line_num
-    except csv.Error:
-        raise InputError(
-            f"{source}, line {first_line + done}: a quotation mark is never closed, or the cell "
-            "is too long to be real.\nClose or remove the quotation mark."
-        ) from None
-    return rows, lines
+        rows = list(reader)
+    except csv.Error:  # one cell has passed the csv module's limit
+        raise _unclosed(source, f"before line {first_line + reader.line_num}") from None
+    if reader.line_num == len(rows):
+        return rows, range(first_line, first_line + len(rows))
+    lines = list(accumulate(("".join(row).count("\n") + 1 for row in rows), initial=first_line))
+    for row, (line, following) in zip(rows, pairwise(lines), strict=True):
+        if following > line + 1 and _swallowed_rows(row, separator):
+            raise _unclosed(source, f"line {line}")
+    return rows, lines[:-1]
+
+
+def _unclosed(source: str, where: str) -> InputError:
+    return InputError(
+        f"{source}, {where}: a quotation mark is never closed, or a cell is too long to be real.\n"
+        "Close or remove the quotation mark."
+    )
 
 
 def _swallowed_rows(row: list[str], separator: str) -> bool:

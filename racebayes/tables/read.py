@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -113,7 +113,7 @@ def _text_tables(
     aligned = max(fixed_width.header_merit(line, vocabulary) for line in head)
     if merit < 2 <= aligned:
         rows = fixed_width.split(text.split("\n"), max(aligned - 1, min(aligned, 3)), vocabulary)
-        lines = list(range(first_line, first_line + len(rows)))
+        lines: Sequence[int] = range(first_line, first_line + len(rows))
     else:
         rows, lines = delimited.split(source, text, separator, first_line)
     return find_tables(source, rows, lines, vocabulary, title)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import compress, islice, repeat, zip_longest
+from operator import contains
+from typing import NamedTuple, TypeVar
 
 from racebayes.errors import InputError
 from racebayes.text import key, unguard_formula
@@ -19,6 +21,7 @@ class Meaning(NamedTuple):
 
 Vocabulary = Callable[[str], Meaning | None]
 
+Parsed = TypeVar("Parsed")
 HEADER_SEARCH = 200
 _DECORATION = re.compile(r"[\s\-=_*+|:~]*|```\w*")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -39,8 +42,20 @@ def vocabulary(**headings: str) -> Vocabulary:
     return meaning
 
 
+def each(parse: Callable[[str], Parsed], cells: list[str]) -> list[Parsed]:
+    """Parse every cell, but each different text only once."""
+    parsed = {cell: parse(cell) for cell in set(cells)}
+    return list(map(parsed.__getitem__, cells))
+
+
 def tidy(cell: str) -> str:
     return unguard_formula(" ".join(cell.split()))
+
+
+def _are_tidy(cells: list[str]) -> bool:
+    """One look at a whole column is far quicker than tidying each cell."""
+    text = f"|{'|'.join(cells)}|"
+    return text.isprintable() and not any(mess in text for mess in ("  ", " |", "| ", "|'"))
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,14 @@ class Table:
     rows: list[list[str]]
     lines: list[int]
 
+    @cached_property
+    def _by_column(self) -> list[tuple[str, ...]]:
+        return list(islice(zip_longest(*self.rows, fillvalue=""), len(self.header)))
+
+    @cached_property
+    def _tidied(self) -> dict[int, list[str]]:
+        return {}
+
     def has(self, field: str) -> bool:
         return field in self.columns
 
@@ -62,9 +85,10 @@ class Table:
         if not self.has(field):
             return [""] * len(self.rows)
         index = self.columns[field]
-        cells = [row[index] if index < len(row) else "" for row in self.rows]
-        tidied = {cell: tidy(cell) for cell in set(cells)}
-        return [tidied[cell] for cell in cells]
+        if index not in self._tidied:
+            cells = list(self._by_column[index]) if index < len(self._by_column) else [""] * len(self.rows)
+            self._tidied[index] = cells if _are_tidy(cells) else each(tidy, cells)
+        return self._tidied[index]
 
     def text(self, row: int) -> str:
         return _joined(self.rows[row])
@@ -80,6 +104,8 @@ class Table:
     def overfull(self) -> list[int]:
         """The rows with a value beyond the header's last column."""
         width = len(self.header)
+        if max(map(len, self.rows), default=0) <= width:
+            return []
         return [i for i, row in enumerate(self.rows) if len(row) > width and "".join(row[width:]).strip()]
 
     def require(self, *fields: str, cure: str) -> None:
@@ -98,8 +124,8 @@ def find_tables(
     source: str, rows: list[list[str]], lines: Sequence[int], vocabulary: Vocabulary, title: str = ""
 ) -> Iterator[Table]:
     """The tables in some rows: one under the likeliest header, and one under each repeat of it."""
-    kept = [i for i, row in enumerate(rows) if not _is_decoration(row)]
-    rows, numbers = [rows[i] for i in kept], [lines[i] for i in kept]
+    kept = [row and (row[0].isalnum() or not _is_decoration(row)) for row in rows]
+    rows, numbers = list(compress(rows, kept)), list(compress(lines, kept))
     scores = [recognised(row, vocabulary) for row in rows[:HEADER_SEARCH]]
     if not rows:
         return
@@ -117,7 +143,7 @@ def find_tables(
 
 
 def _is_decoration(row: list[str]) -> bool:
-    return not (row and row[0][:1].isalnum()) and bool(_DECORATION.fullmatch("".join(row)))
+    return not row[0][:1].isalnum() and bool(_DECORATION.fullmatch("".join(row)))
 
 
 def _joined(row: list[str]) -> str:
@@ -126,12 +152,8 @@ def _joined(row: list[str]) -> str:
 
 def _repeats(rows: list[list[str]], first: int, vocabulary: Vocabulary) -> list[int]:
     column = next((i for i, cell in enumerate(rows[first]) if vocabulary(cell)), 0)
-    heading = rows[first][column]
-    return [
-        i
-        for i, row in enumerate(rows[first + 1 :], first + 1)
-        if column < len(row) and row[column] == heading and recognised(row, vocabulary) >= 2
-    ]
+    holding = compress(range(len(rows)), map(contains, rows, repeat(rows[first][column])))
+    return [i for i in holding if i > first and recognised(rows[i], vocabulary) >= 2]
 
 
 def _top_of_titles(rows: list[list[str]], start: int) -> int:

@@ -107,7 +107,9 @@ def test_the_check_rarely_rejects_true_binomial_data(rng):
 
 @pytest.mark.parametrize(
     ("model", "rivals"),
-    list(itertools.product(MODELS, [BEAR, Rivals.named({2020: []}), Rivals.named({2019: ["a"], 2023: ["a"]})])),
+    list(
+        itertools.product(MODELS, [BEAR, Rivals.named({2020: []}), Rivals.named({2019: ["a"], 2023: ["a"]})])
+    ),
 )
 def test_every_forecast_is_coherent(model, rivals, rng):
     forecast = MODELS[model](rivals, rng)

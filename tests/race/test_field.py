@@ -6,9 +6,11 @@ from scipy import stats
 from benchmarks.simulated_race import as_published, simulate
 from racebayes.race import backtest
 from racebayes.race.load import load_results
-from racebayes.race.model import form
+from racebayes.race.model import contenders, form
+from racebayes.race.model.contenders import outline
+from racebayes.race.model.favourites import favourites
 from racebayes.race.model.field import fit_field
-from racebayes.race.model.simulate import Day, Targets, lucks, chance_under, outline
+from racebayes.race.model.simulate import Day, Targets, chance_under, lucks
 
 ME = "race forecast --example --runner 'Robin Ashdale' --draws 1000"
 
@@ -33,7 +35,7 @@ def test_form_is_recovered_better_than_by_the_last_time(loaded):
     last = last[(last.year == 2026) & (last.groupby("person").year.transform("size") >= 4)]
     estimate = fit_field(results).known.mean[last.person] + form.slowing(last.age.to_numpy(int))
     assert np.std(estimate - np.log(last.form)) < 0.8 * np.std(np.log(last.seconds / last.form))
-    assert np.mean(estimate - np.log(last.form)) == pytest.approx(0, abs=0.015)
+    assert np.mean(estimate - np.log(last.form)) == pytest.approx(0, abs=0.025)  # the true day varies by 0.01
 
 
 def test_a_noisier_race_is_learned_to_be_noisier(loaded):
@@ -94,11 +96,24 @@ def test_lucks_follow_their_stated_distribution(rng):
 def test_times_to_beat_match_a_plain_count(rng, removed):
     times = np.where(rng.random((12, 40)) < 0.7, rng.random((12, 40)), np.inf).astype(np.float32)
     bands = rng.integers(0, 2, times.shape)
-    win, podium = Targets(Day(2030, slice(0, 40), bands, times, times, times), removed).of(np.arange(12))
+    contests = dict.fromkeys((0, 1, None), contenders.Contest(np.arange(12), np.inf))
+    win, podium = Targets(Day(2030, slice(0, 40), bands, times, times, times), contests, removed).of(
+        np.arange(12)
+    )
     for runner, draw in np.ndindex(times.shape):
         others = sorted((times[i, draw], bands[i, draw]) for i in range(12) if i != runner)[removed:]
         group = [time for time, band in others if band == bands[runner, draw]] + [np.inf] * 3
         assert (win[runner, draw], podium[runner, draw]) == (group[0], group[2])
+
+
+def test_leaving_out_slow_runners_changes_no_chance_by_much(loaded, monkeypatch):
+    field = fit_field(loaded(as_published(simulate(years=(2023, 2024, 2025, 2026), finishers=1000))))
+    pruned = favourites(field, 2027, np.random.default_rng(0))
+    for name, value in (("DEPTH", 10**6), ("BACKSTOP_DEPTH", 10**6), ("NEGLIGIBLE", -1)):
+        monkeypatch.setattr(contenders, name, value)
+    whole = favourites(field, 2027, np.random.default_rng(0))
+    assert np.abs(pruned.win - whole.win).max() < 0.02
+    assert np.abs(pruned.podium - whole.podium).max() < 0.03
 
 
 @pytest.mark.parametrize("rules", ["", "--remove-overall 3"])
@@ -122,9 +137,7 @@ def test_forecast_and_favourites_agree_on_next_year(cli, rules):
     mine = cli.json(f"{ME} {rules}")["years"][0]
     runners = cli.json(f"race favourites --example --all --draws 1000 {rules}")["runners"]
     (listed,) = [runner for runner in runners if "Robin Ashdale" in runner["aliases"]]
-    assert (listed["p_win"], listed["p_podium"]) == pytest.approx(
-        (mine["p_win"], mine["p_podium"]), abs=0.003
-    )
+    assert (listed["p_win"], listed["p_podium"]) == pytest.approx((mine["p_win"], mine["p_podium"]), abs=1e-5)
 
 
 def test_moving_up_helps_and_futures_hang_together(cli):

@@ -48,6 +48,11 @@ class Runners:
     def __len__(self) -> int:
         return len(self.person)
 
+    @property
+    def arrival(self) -> Array:
+        """The year in which a stranger may first come, and 0 for the known."""
+        return np.asarray(self.due * (self.person == STRANGER))
+
     def take(self, which: Array) -> "Runners":
         return Runners(**{name: values[which] for name, values in vars(self).items()})
 
@@ -97,6 +102,7 @@ class Field:
             mean=np.log([seconds]) - form.slowing(np.array([age])),
             variance=np.array([(form.NOISE * self.size) ** 2]),
             looseness=np.array([self.size]),
+            leaning=np.array([-CERTAIN]),
         )
 
 
@@ -185,7 +191,7 @@ def _strangers(models: Runners, year: Array, next_year: int, chance: Array) -> R
         births=np.sort(next_year - ages, axis=1).astype(np.int16),
         mean=mean,
         variance=np.zeros(count),
-        missed=np.full(count, np.inf),
+        missed=np.full(count, 100.0),
         habit=np.ones(count),
         due=np.full(count, next_year),
         window=np.outer(chance, [0, 1]),

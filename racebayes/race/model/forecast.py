@@ -6,8 +6,9 @@ import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.inference.sampling import Dice
+from racebayes.race.model.contenders import contenders
 from racebayes.race.model.field import STRANGER, Field, Runners
-from racebayes.race.model.simulate import DRAWS, Targets, chance_under, contenders, race_days
+from racebayes.race.model.simulate import DRAWS, Targets, chance_under, race_days
 
 RIVALS = 10
 _PATIENCE = 0.8  # in choosing rivals, each year counts this much less than the one before
@@ -47,24 +48,33 @@ class Outlook:
 
 
 def forecast(
-    field: Field, runners: Runners, me: int, years: range, rng: np.random.Generator, draws: int | None = None
+    field: Field,
+    runners: Runners,
+    me: int,
+    years: range,
+    rng: np.random.Generator,
+    draws: int | None = None,
+    speed_up: float = 1,
 ) -> Outlook:
-    """`me` is my index among `runners`, who must include strangers up to the last year."""
-    runners = runners.always_starting(me)
+    """`me` is my index among `runners`, who must include strangers up to the last year.
+
+    `speed_up` multiplies my times.
+    """
     sex, births = runners.sex[me], runners.births[me]
     scheme, dice = field.schemes[sex], Dice(len(runners), draws or DRAWS, rng)
     bands = {year: scheme.band(year - births) for year in years}
-    who = np.union1d(contenders(field, runners, sex, {y: set(b.tolist()) for y, b in bands.items()}), me)
+    found = contenders(field, runners, sex, {year: set(each.tolist()) for year, each in bands.items()}, me)
+    who = found.who
     at, looseness = np.flatnonzero(who == me), runners.looseness[[me]]
     named = np.flatnonzero((runners.person[who] != STRANGER) & (who != me))
 
     win, podium, mine, to_beat = np.zeros((4, len(years), dice.draws))
     starts, beats, together, blocks = np.zeros((4, len(years), len(named)))
-    for day in race_days(field, runners, who, years[-1], dice):
+    for day in race_days(field, runners.always_starting(me), who, years[-1], dice):
         if day.year not in years:
             continue
-        i, expected = years.index(day.year), day.expected[at]
-        for_win, for_podium = Targets(day, field.remove_overall).of(at)
+        i, expected = years.index(day.year), day.expected[at] + np.log(speed_up)
+        for_win, for_podium = Targets(day, found.contests[day.year], field.remove_overall).of(at)
         win[i, day.part] = chance_under(for_win - expected, looseness)
         podium[i, day.part] = chance_under(for_podium - expected, looseness)
         mine[i, day.part], to_beat[i, day.part] = expected, for_win
@@ -74,7 +84,7 @@ def forecast(
         blocks[i] += (same & (times <= for_podium) & (times < expected + 0.02)).sum(axis=1)
         if not i:
             starts[i] += np.isfinite(times).sum(axis=1)
-            beats[i] += ((day.expected + day.luck)[named] < expected + day.luck[at]).sum(axis=1)
+            beats[i] += (day.expected[named] + day.luck[named] < expected + day.luck[at]).sum(axis=1)
 
     threat = _PATIENCE ** np.arange(len(years)) @ blocks / dice.draws
     rivals = [

@@ -41,7 +41,7 @@ class Turnout:
 
     def chance(self, log_odds: Array, missed: Array, habit: Array) -> Array:
         by_absence, by_habit = self.coefficients[1:3].astype(np.float32)
-        return sigmoid(log_odds + by_absence * np.log1p(missed) + by_habit * np.log(habit))
+        return sigmoid(log_odds + by_absence * np.log(1 + missed) + by_habit * np.log(habit))
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def unseen(edition: Array | int) -> Array:
 
 def after_edition(missed: Array, habit: Array, ran: Array) -> tuple[Array, Array]:
     fresh = 1 + habit * np.exp(np.float32(np.log(MEMORY)) * (missed + 1))
-    return np.where(ran, 0, missed + 1), np.where(ran, fresh, habit)
+    return (missed + 1) * ~ran, habit + ran * (fresh - habit)
 
 
 def fit_turnout(
@@ -75,7 +75,7 @@ def fit_turnout(
 ) -> tuple[Turnout, Attendance]:
     """Rows must be in order of year. An odd edition is numbered -1: missing it says nothing."""
     people = len(births)
-    missed, habit = np.full(people, np.inf), np.zeros(people)
+    missed, habit = np.full(people, 100.0), np.zeros(people)
     latest, contender = np.zeros((people, traits.shape[1])), np.zeros(people, bool)
     debut = np.zeros(len(person), bool)
     features, outcomes = [np.zeros((0, len(PRIOR)))], [np.zeros(0, bool)]

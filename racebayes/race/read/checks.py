@@ -24,7 +24,8 @@ _NEIGHBOURS = 3
 
 def one_race(rows: pd.DataFrame, chosen: str | None, remark: Remark) -> pd.DataFrame:
     """The rows of the chosen race. With no choice made, an edition must not mix races."""
-    races = rows.race.unique().tolist()
+    lists = rows.drop_duplicates("listing")
+    races = lists.race.unique().tolist()
     metres = {race: distance_in(race) for race in races}
     if chosen is not None:
         wanted = distance_in(chosen)
@@ -39,7 +40,7 @@ def one_race(rows: pd.DataFrame, chosen: str | None, remark: Remark) -> pd.DataF
             rows.race.isin(fits)
             | (rows.race.isin(unnamed) & ~rows.year.isin(rows.year[rows.race.isin(fits)]))
         ]
-    lists = rows.drop_duplicates(["year", "race"])
+    lists = lists[lists.index.isin(rows.index)].drop_duplicates(["year", "race"])
     for year, edition in lists[lists.duplicated("year", keep=False)].groupby("year"):
         distances = [metres[race] for race in edition.race if metres[race]]
         in_a_column = edition.race_column.sum() > 1 and len(distances) < len(edition)
@@ -69,7 +70,8 @@ def _mixed(year: object, races: list[str]) -> InputError:
 def without_repeats(rows: pd.DataFrame, remark: Remark) -> pd.DataFrame:
     """A prize list or a second download repeats rows. Namesakes who finish together do not count."""
     same = ["year", "seconds", "name"]
-    twins = rows[rows.duplicated(same, keep=False) & (rows.name != "")]
+    twins = rows[rows.duplicated(same, keep=False)]
+    twins = twins[twins.name != ""]
     if twins.empty:
         return rows
     first = twins.groupby(same)[["age", "sex", "place", "listing", "id"]].transform("first")

@@ -3,19 +3,16 @@
 import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.race.divisions import OLDEST, Kind, parse_division, parse_sex
 from racebayes.race.notes import Notes
-from racebayes.tables.table import Table
+from racebayes.tables.table import Table, each
 from racebayes.units import dates
 
-Parsed = TypeVar("Parsed")
 _WHOLE = re.compile(r"[=#T]?([0-9]{1,7})(?:[.,]0*|st|nd|rd|th|=| ?/ ?[0-9]+| ?y(?:ears|rs)?| \(.*\))?")
 _SUFFIX = re.compile(r",? (jr|sr|jnr|snr|ii|iii|iv)\.?$", re.IGNORECASE)
 
@@ -26,12 +23,6 @@ class Entries:
     sexes: list[str]
     ages: Array
     codes: list[str]
-
-
-def each(parse: Callable[[str], Parsed], cells: list[str]) -> list[Parsed]:
-    """Parse every cell, but each different text only once."""
-    parsed = {cell: parse(cell) for cell in set(cells)}
-    return [parsed[cell] for cell in cells]
 
 
 def whole_number(cell: str) -> float:

@@ -71,7 +71,7 @@ def read_finishers(paths: Sequence[str | Path], dialect: Dialect, notes: Notes, 
 
     rows = _frame(sheets, _settled_times(sheets, dialect.time_format, notes))
     remark("Skipped {rows} with no finish time", rows[rows.seconds.isna()])
-    nobody = (rows.name == "") & (rows.sex == "") & rows.place.isna()
+    nobody = ~(rows.name.astype(bool) | rows.sex.astype(bool) | rows.place.notna())
     remark("Skipped {rows} with no runner", rows[nobody & rows.seconds.notna()])
     rows = checks.one_race(rows[rows.seconds.notna() & ~nobody], dialect.race, remark)
     rows = checks.without_repeats(rows, remark)

@@ -13,10 +13,10 @@ from racebayes.errors import InputError
 from racebayes.race.divisions import Kind, parse_division, parse_sex
 from racebayes.race.notes import Notes
 from racebayes.race.read.columns import TIMES
-from racebayes.race.read.entries import Entries, each, read_entries, whole_number
+from racebayes.race.read.entries import Entries, read_entries, whole_number
 from racebayes.race.read.times import Reading, read_times
 from racebayes.race.read.years import read_years, titled_year, with_births_named
-from racebayes.tables.table import Table, tidy
+from racebayes.tables.table import Table, each, tidy
 from racebayes.units.distances import distance_in
 from racebayes.units.times import parse_seconds
 
@@ -106,8 +106,8 @@ def _realigned(table: Table, times: list[str], notes: Notes) -> Table:
         cells = {field: tidy(row[i]) for field, i in table.columns.items() if field in tests}
         return sum(bool(tests[field](cell)) for field, cell in cells.items())
 
-    rows, width = list(table.rows), len(table.header)
-    for i in table.overfull():
+    rows, width, overfull = list(table.rows), len(table.header), table.overfull()
+    for i in overfull:
         row = rows[i]
         extra = min(len(row) - width, 3)
         joins = [
@@ -118,7 +118,7 @@ def _realigned(table: Table, times: list[str], notes: Notes) -> Table:
         ]
         rows[i] = max([row, *joins], key=merit)
         notes.add("Read round a stray extra cell in {rows}", table.where(i), table.text(i))
-    return replace(table, rows=rows)
+    return replace(table, rows=rows) if overfull else table
 
 
 def _not_finished(table: Table, times: list[str], timed: Array) -> Array:

@@ -8,8 +8,7 @@ import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.errors import InputError, quoted
-from racebayes.race.read.entries import each
-from racebayes.tables.table import Table
+from racebayes.tables.table import Table, each
 from racebayes.units.distances import MILE
 from racebayes.units.times import minutes_taken_for_hours, parse_seconds
 

@@ -26,7 +26,7 @@ def titled_year(table: Table, among_several: bool) -> int | None:
 
 def with_births_named(table: Table, titled: int | None) -> Table:
     """In one edition's file, a Year column full of long-past years is the year of birth."""
-    years = set(column_years(list(set(table.column("year"))))) - {None} if table.has("year") else set()
+    years = set(column_years(list(set(table.column("year"))))) - {None} if titled else set()
     if titled and len(years) > 1 and max(year or 0 for year in years) <= titled - 8:
         columns = {"born" if field == "year" else field: i for field, i in table.columns.items()}
         return replace(table, columns=columns)
