@@ -10,7 +10,7 @@ from racebayes.records.progression import Mark, Progression
 from racebayes.tables.read import STDIN, read_table
 from racebayes.tables.table import Table, vocabulary
 from racebayes.units import dates
-from racebayes.units.times import clock, minutes_taken_for_hours, parse_seconds
+from racebayes.units.times import clock, minutes_taken_for_hours, parse_seconds, without_thousands
 
 _HEADINGS = vocabulary(
     date="date dateset recorddate racedate datum fecha when set year yr season",
@@ -65,7 +65,7 @@ def _dates(table: Table, through: dt.date, order: str | None) -> list[dt.date]:
 
 
 def _times(table: Table, metres: float) -> list[float]:
-    cells = table.column("time")
+    cells = without_thousands(table.column("time"))
     times = []
     for row, cell in enumerate(cells):
         seconds = parse_seconds(cell)

@@ -23,6 +23,7 @@ _LETTERED = re.compile(
 )
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d\d?)?")
 _THOUSANDS = re.compile(r"\d{1,3}(?:([, ])\d{3})+\.\d+|\d{1,3}(?:([. ])\d{3})+,\d+|\d{1,3}( )\d{3}")
+_ONE_GROUP = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SPREADSHEET_DAY_ZERO = re.compile(r"^(?:1899-12-3[01]|1900-01-00|1970-01-01)[ t]")
 _PRIMES = str.maketrans("′’‘´″”", "''''\"\"")
 LONGEST = 1000 * 86400
@@ -68,6 +69,19 @@ def _duration(text: str) -> float | None:
 
 def _number(text: str | None) -> float:
     return float(text.replace(",", ".")) if text else 0
+
+
+def without_thousands(cells: list[str]) -> list[str]:
+    """A column in which 1,323 is over a thousand seconds, unless the other cells are nearer to 1.323."""
+    unclear = {cell for cell in set(cells) if _ONE_GROUP.fullmatch(cell)}
+    if not unclear:
+        return cells
+    others = sorted(filter(None, map(parse_seconds, set(cells) - unclear)))
+
+    def is_grouped(cell: str) -> bool:
+        return others[len(others) // 2] > 30 * _number(cell) if others else "," in cell
+
+    return [re.sub("[.,]", "", cell) if cell in unclear and is_grouped(cell) else cell for cell in cells]
 
 
 def minutes_taken_for_hours(seconds: Times) -> Times:

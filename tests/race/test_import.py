@@ -19,6 +19,7 @@ def read(cli, *columns, source="r-2024.csv"):
         "Name,Sex,Age,Club,Time\nNed van Wray,M,44,Ely, West,18:05",
         "Name,Sex,Age,Time\nvan Wray, Ned,M,44,18:05",
         "Name,Sex,Age,Time\nNed van Wray,M,44,0.012557870",
+        'Year,Name,Sex,Age,Seconds\n2024.0,Ned van Wray,M,44.0,"1,085"\nTotal,,,44,1085',
         "Name,Age,Time\nMen 40-44\nNed van Wray,44,18:05",
         "Name,Sex,Age,Time,Status\nNed van Wray,M,44,18:05,Finished\nBo Fenn,M,30,17:00,DQ",
         "Name,Sex,Age,Time,Status\nBo Fenn,M,30,11:00,2\nNed van Wray,M,44,18:05,1",

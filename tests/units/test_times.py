@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from racebayes.units.distances import distance_in, parse_distance, parse_pace
-from racebayes.units.times import clock, parse_seconds
+from racebayes.units.times import clock, parse_seconds, without_thousands
 
 SPELLINGS = {
     3723: ["1:02:03", "01:02:03", "62:03", "0:62:03", "1.02.03", "1h02m03s", "1h 2m 3s", "1h02'03\"", "PT1H2M3S",
@@ -36,6 +36,11 @@ def test_a_written_time_reads_back(hundredths):
 def test_any_text_gives_a_positive_time_or_none(text):
     seconds = parse_seconds(text)
     assert seconds is None or 0 < seconds < 1e8
+
+
+def test_a_column_settles_thousands_against_decimals():
+    assert without_thousands(["1.323", "1.150,5"]) == ["1323", "1.150,5"]
+    assert without_thousands(["9,583", "9,72"]) == ["9,583", "9,72"]
 
 
 def test_rounding_carries_into_the_minutes():

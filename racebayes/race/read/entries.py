@@ -47,9 +47,8 @@ def read_entries(table: Table, years: Array, notes: Notes, date_order: str | Non
 
 def _are_codes(cells: list[str]) -> bool:
     distinct = set(cells) - {""}
-    return sum(not cell.isdecimal() and parse_division(cell).kind is Kind.AGED for cell in distinct) > (
-        len(distinct) / 2
-    )
+    codes = [cell for cell in distinct if not _WHOLE.fullmatch(cell) and parse_division(cell).kind is Kind.AGED]
+    return len(codes) > len(distinct) / 2
 
 
 def _names(table: Table) -> list[str]:

@@ -20,6 +20,7 @@ from racebayes.tables.table import Table, each, tidy
 from racebayes.units.distances import distance_in
 from racebayes.units.times import parse_seconds
 
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean)\b")
 _NOT_FINISHED = re.compile(
     r"\b(dn[fsq]|dsq|dq|disq\w*|ret|rtd|retired|wd|withdr\w+|dropped|otl|ootl|timed out|abd|"
     r"abandon\w*|no show|scr|scratch\w*|did not \w+|non.?(finish|start)\w*|not (finish|start)\w*)\b",
@@ -53,7 +54,8 @@ def read_sheet(
     fields = [field for field in (TIMES[::-1] if timing == "gun" else TIMES) if table.has(field)]
     titled = titled_year(table, among_several)
     table = with_births_named(_realigned(table, fields, notes), titled)
-    timed = np.any([each(_is_time, table.column(field)) for field in fields], axis=0)
+    timed: Array = np.array([each(_is_time, table.column(field)) for field in fields]).any(axis=0)
+    timed[-1] &= not _TOTAL.match(table.text(-1))
     headings = _headings(table, timed)
     out = _not_finished(table, fields, timed)
     for row in np.flatnonzero(out | ~timed).tolist():

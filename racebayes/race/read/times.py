@@ -10,7 +10,7 @@ from racebayes.arrays import Array
 from racebayes.errors import InputError, quoted
 from racebayes.tables.table import Table, each
 from racebayes.units.distances import MILE
-from racebayes.units.times import minutes_taken_for_hours, parse_seconds
+from racebayes.units.times import minutes_taken_for_hours, parse_seconds, without_thousands
 
 TYPICAL_SPEED = 2.7  # metres a second: only ever compared across a factor of 60
 _BARE = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
@@ -58,7 +58,7 @@ def _seconds(cell: str) -> float:
 
 
 def read_times(table: Table, field: str) -> Reading:
-    cells = table.column(field)
+    cells = without_thousands(table.column(field))
     distinct = set(cells)
     if (
         sum(bool((found := _HUNDREDTHS.fullmatch(c)) and found[2] >= "60") for c in distinct)
