@@ -10,13 +10,26 @@ from racebayes.cli import app
 
 ME = "--example --runner 'Robin Ashdale'"
 CALLS = {
-    "bear binomial": 4, "bear sob": 5, "bear recapture": 2, "bear drift": 2, "bear compare": 1,
-    "record events": 0, "record show": 1, "record fit --since 1990": 3, "record forecast --since 1990": 1,
-    "record when --time 1:58:00 --since 1990": 3, "record when --mph 13.11 --model linear --draws 2000 --since 2000": 5,
-    "record backtest": 1, "race import --example": 0, f"race history {ME}": 1, f"race rivals {ME}": 0,
-    "race records --example --group F": 0, f"race forecast {ME} --draws 200": 3,
-    "race favourites --example --draws 200": 0, "race backtest --example --draws 100 --ahead 8": 1,
-}  # fmt: skip
+    "bear binomial": 4,
+    "bear sob": 5,
+    "bear recapture": 2,
+    "bear drift": 2,
+    "bear compare": 1,
+    "record events": 0,
+    "record show": 1,
+    "record fit --since 1990": 3,
+    "record forecast --since 1990": 1,
+    "record when --time 1:58:00 --since 1990": 3,
+    "record when --mph 13.11 --model linear --draws 2000 --since 2000": 5,
+    "record backtest": 1,
+    "race import --example": 0,
+    f"race history {ME}": 1,
+    f"race rivals {ME}": 0,
+    "race records --example --group F": 0,
+    f"race forecast {ME} --draws 200": 3,
+    "race favourites --example --draws 200": 0,
+    "race backtest --example --draws 100 --ahead 8": 1,
+}
 
 
 @pytest.mark.parametrize(("line", "figures"), CALLS.items())

@@ -66,7 +66,7 @@ def parse_division(code: str) -> Division:
     if _WHEELS.search(text):
         return Division(Kind.APART, sex)
     ages = _ages(text)
-    if _AWARD.search(text) or not (understood or len(ages) == 2) or max(ages, default=0) > 199:
+    if _AWARD.search(text) or not (understood or len(ages) == 2) or (ages and ages[0] >= OLDEST):
         return Division(Kind.UNKNOWN, sex)
     if len(ages) == 2:
         return Division(Kind.AGED, sex, ages[0], ages[1] if ages[0] <= ages[1] < 99 else None)
@@ -76,10 +76,13 @@ def parse_division(code: str) -> Division:
     if ages and 10 <= ages[0] < OLDEST:
         return Division(Kind.AGED, sex, ages[0])
     if "veteran" in kinds or "super" in kinds:
-        return Division(Kind.AGED, sex, VETERAN + 10 * (("super" in kinds) + min(text.count("+"), 3)))
+        steps = (
+            ages[0] - 1 if ages and 0 < ages[0] < 6 else ("super" in kinds) + text.count("+")
+        )  # V2, SV, V+
+        return Division(Kind.AGED, sex, VETERAN + 10 * min(steps, 4))
     if "junior" in kinds:
         return Division(Kind.AGED, sex, None, JUNIOR_LIMIT)
-    return Division(Kind.OPEN if sex or "open" in kinds else Kind.UNKNOWN, sex)
+    return Division(Kind.OPEN if (sex or "open" in kinds) and not any(ages) else Kind.UNKNOWN, sex)
 
 
 def _word(word: str) -> tuple[str, str] | None:

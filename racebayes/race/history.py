@@ -136,6 +136,7 @@ def matching_groups(wanted: str, groups: list[str]) -> list[str]:
 
 def course_records(results: Results, wanted: str) -> pd.DataFrame:
     """Each edition's best in the group, where it beat all before."""
+    results.require_groups()
     rows, asked = results.rows[results.rows.credible], parse_division(wanted)
     within = rows.group.isin(
         matching_groups(wanted, sorted(set(rows.group.unique()) - {""} | set(rows.sex.unique()) - {""}))

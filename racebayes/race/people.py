@@ -91,7 +91,7 @@ def _labels(rows: pd.DataFrame, person: Array) -> Array:
     bases = [label.casefold() for label in labels.tolist()]
     order = np.argsort(~kept, kind="stable")
     taken = dict.fromkeys(bases, 1)
-    for i in order[pd.Index(bases, object)[order].duplicated() & ~kept[order]].tolist():
+    for i in order[pd.Index(bases, dtype="object")[order].duplicated() & ~kept[order]].tolist():
         label = labels[i]
         while label.casefold() in taken:
             taken[bases[i]] += 1

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from racebayes.errors import InputError
 from racebayes.output.report import Figures, Listing, Report, Rows
 from racebayes.output.words import listed, ordinal, percent, year_span
 from racebayes.race import history
@@ -170,9 +171,8 @@ def history_report(results: Results, person: int, mine: pd.DataFrame, figures: F
         ),
     )
     name = results.labels[person]
-    headline = (
-        f"{name} has finished {counted(len(mine), 'time')}, with a best time of {clock(mine.seconds.min())}"
-    )
+    finishes = counted(len(mine), "finish", "finishes")
+    headline = f"{name} has {finishes}, with a best time of {clock(mine.seconds.min())}"
     if mine.place.notna().any():
         best = mine[mine.place == mine.place.min()]
         headline += f" and a best group place of {ordinal(int(best.place.iloc[0]))} ({listed(best.year)})"
@@ -184,6 +184,11 @@ def history_report(results: Results, person: int, mine: pd.DataFrame, figures: F
 
 def rivals_report(results: Results, person: int) -> Report:
     ahead = history.who_beat(results.rows, person, results.labels)
+    if not ahead:
+        raise InputError(
+            f"{results.labels[person]} has no age group in any year, so has no rivals.\n"
+            "The results need a sex, and an age or a category."
+        )
     pairs = [{"year": year, "runner": name} for year, names in ahead.items() for name in names or [""]]
     rows = Rows.of(pairs, "year", "runner")
     listing = Listing(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from racebayes.arrays import Array
+from racebayes.errors import InputError
 from racebayes.race.divisions import OLDEST, Kind, parse_division
 from racebayes.race.groups import FIVE_YEARS, Scheme
 from racebayes.race.notes import Notes
@@ -45,6 +46,13 @@ class Results:
     @property
     def years(self) -> list[int]:
         return sorted(self.rows.year.unique().tolist())
+
+    def require_groups(self) -> None:
+        if not self.schemes:
+            raise InputError(
+                "The results give nobody's sex, so they have no groups.\n"
+                "Add a sex or category column, or name the one they have with --column sex=HEADER."
+            )
 
     @property
     def names(self) -> Array:

@@ -90,7 +90,11 @@ class Words:
 
     def found_in(self, other: "Words") -> Array:
         """Each spelling's word as an index into the other's words, or -1."""
-        return np.asarray(pd.Index(other.words, object).get_indexer(pd.Index(self.words, object))[self.index])
+        return np.asarray(
+            pd.Index(other.words, dtype="object").get_indexer(pd.Index(self.words, dtype="object"))[
+                self.index
+            ]
+        )
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from racebayes.inference.grid import Grid, Posterior, Span
 from racebayes.inference.pmf import Pmf
 from racebayes.inference.sampling import normal
 from racebayes.records.progression import Futures, Mark, Progression
-from racebayes.text import counted
 from racebayes.units.dates import EPOCH, decimal_year
 
 WINDOW = 50  # years
@@ -109,9 +108,8 @@ def fit(progression: Progression, window: float = WINDOW, points: int = 56) -> L
     """Fit the last `window` years, or the last six marks if that is more."""
     if len(progression.marks) < FEWEST:
         raise Declined(
-            f"The straight line needs {FEWEST} marks, and there "
-            f"{'is' if len(progression.marks) == 1 else 'are'} only "
-            f"{counted(len(progression.marks), 'mark')}: with fewer, its spread is not finite."
+            f"The straight line needs {FEWEST} marks, not {len(progression.marks)}: "
+            "with fewer, its posterior has no finite spread."
         )
     years = np.array([decimal_year(mark.date) for mark in progression.marks])
     count = max(int((years >= decimal_year(progression.through) - window).sum()), FEWEST)

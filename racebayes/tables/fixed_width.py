@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 import numpy as np
 
@@ -11,13 +11,15 @@ from racebayes.tables.table import Vocabulary, recognised
 _WORD = re.compile(r"\S+")
 _RULER = re.compile(r"\s*[=-]+(?: +[=-]+)+\s*")
 _FIGURES = re.compile(r"\d[:.]\d\d|\d{4}")
+_TIME = re.compile(r"\d[:.]\d\d")
+_NOT_IN_A_HEADER = re.compile(r":|\d\.\d\d|\d{4}|\d ?(?:-|to) ?\d")
 _SAMPLE = 500
 _WIDEST = 500
 
 
 def header_merit(line: str, vocabulary: Vocabulary) -> int:
     """How many fields this line names, if it could be a header."""
-    return 0 if _FIGURES.search(line) else recognised(line.split(), vocabulary)
+    return 0 if _NOT_IN_A_HEADER.search(line) else recognised(line.split(), vocabulary)
 
 
 def split(lines: list[str], least_merit: int, vocabulary: Vocabulary) -> list[list[str]]:
@@ -31,8 +33,16 @@ def split(lines: list[str], least_merit: int, vocabulary: Vocabulary) -> list[li
         starts = _ruled_starts(ruler) if ruler else _unruled_starts(header, body, vocabulary)
         if start and len(set(header.split())) < len(header.split()) and not _FIGURES.search(above):
             rows[-1] = _cells(above, starts)  # the upper half of headings such as Gun/Time
-        rows += [_cells(line, starts) for line in (header, *body)]
+        titles = _titles(body) if end < len(lines) else []
+        rows += [_cells(line, starts) for line in (header, *body[: len(body) - len(titles)])]
+        rows += [[line] for line in titles]
     return rows
+
+
+def _titles(body: list[str]) -> list[str]:
+    """The last paragraph before another header, if it has no times in it."""
+    lines = list(takewhile(lambda line: not _TIME.search(line), reversed(body)))[::-1]
+    return list(dropwhile(str.strip, lines))
 
 
 def _ruled_starts(ruler: str) -> list[int]:

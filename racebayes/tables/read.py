@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -38,7 +39,8 @@ def read_table(path: str | Path, vocabulary: Vocabulary, *fields: str, cure: str
     """The file's one table with these fields, which has rows and no stray cells."""
     tables = read_tables(path, vocabulary)
     first, *others = [table for table in tables if all(map(table.has, fields))] or tables[:1]
-    first.require(*fields, cure=cure)
+    for field in filterfalse(first.has, fields):
+        raise first.lacks(field, cure)
     for other in others:
         if other.header != first.header or other.titles:
             raise InputError(

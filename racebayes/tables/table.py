@@ -108,11 +108,9 @@ class Table:
             return []
         return [i for i, row in enumerate(self.rows) if len(row) > width and "".join(row[width:]).strip()]
 
-    def require(self, *fields: str, cure: str) -> None:
-        for field in fields:
-            if not self.has(field):
-                found = ", ".join(filter(None, self.header))[:200]
-                raise InputError(f"{self.source} has no {field} column (found: {found}).\n{cure}")
+    def lacks(self, what: str, cure: str) -> InputError:
+        found = ", ".join(filter(None, self.header))[:200]
+        return InputError(f"{self.source} has no {what} column (found: {found}).\n{cure}")
 
 
 def recognised(cells: Sequence[str], vocabulary: Vocabulary) -> int:

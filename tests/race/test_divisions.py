@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from racebayes.race.divisions import Kind, parse_division, tidy_code
@@ -9,7 +9,7 @@ AGED = {
     ("M", 40, 44): ["M40-44", "M4044", "40-44M", "Male 40 to 44", "m 40–44"],
     ("M", 40, None): ["M40", "MV40", "V40M", "MV", "M40+", "Men's Masters", "M40-99"],
     ("F", 45, 49): ["VW45-49", "L45-49", "Female 45 - 49"],
-    ("F", 50, None): ["LSV", "FV+", "W50", "Women 50 & over"],
+    ("F", 50, None): ["LSV", "V2F", "FV+", "W50", "Women 50 & over"],
     ("", 40, None): ["V", "vet"],
     ("", 60, None): ["SV+", "V60"],
     ("M", None, 19): ["MJ", "MU20", "M 19 & under", "Junior Men"],
@@ -34,6 +34,7 @@ def test_codes_without_ages(code, kind, sex):
 
 
 @given(st.text("MFVWSLUJOX0123456789+-< &") | st.text())
+@example("110<0")
 def test_any_code_is_sane_and_its_tidy_form_means_the_same(code):
     division, tidy = parse_division(code), parse_division(tidy_code(code, "F"))
     assert (tidy.kind, tidy.low) == (division.kind, division.low)

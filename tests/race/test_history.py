@@ -53,8 +53,8 @@ def test_rivals_pipe_into_bear(cli):
 
 
 def test_course_records_pipe_into_record(cli, write):
-    write("r.csv", "year,name,sex,age,time\n2020,A Ay,F,41,40:00\n2021,B By,F,30,39:00\n2022,C Cy,F,42,39:30\n"
-          "2022,D Dy,M,42,30:00")  # fmt: skip
+    write("r.csv", "year,name,sex,age,time\n2020,A Ay,F,41,40:00\n2021,B By,F,30,39:00\n"
+          "2022,C Cy,F,42,39:30\n2022,D Dy,M,42,30:00")  # fmt: skip
     assert cli.csv("race records r.csv --group F40", "date", "time") == [["2020", "40:00"], ["2022", "39:30"]]
     records = cli.ok("race records r.csv --group f --format csv").out
     answer = cli.json("record when --data - --distance 10k --through 2022 --time 38:00 --draws 500", records)

@@ -19,6 +19,8 @@ def read(cli, *columns, source="r-2024.csv"):
         "Name,Sex,Age,Club,Time\nNed van Wray,M,44,Ely, West,18:05",
         "Name,Sex,Age,Time\nvan Wray, Ned,M,44,18:05",
         "Name,Sex,Age,Time\nNed van Wray,M,44,0.012557870",
+        "Official Male Results (by net time)\nName,Ag,Net Tim\nNed van Wray,44,18:05#",
+        "Name,Sex/Age,Time,Time\nNed van Wray,M/44,9:00,18:05",
         'Year,Name,Sex,Age,Seconds\n2024.0,Ned van Wray,M,44.0,"1,085"\nTotal,,,44,1085',
         "Name,Age,Time\nMen 40-44\nNed van Wray,44,18:05",
         "Name,Sex,Age,Time,Status\nNed van Wray,M,44,18:05,Finished\nBo Fenn,M,30,17:00,DQ",
@@ -75,6 +77,17 @@ def test_with_nothing_to_go_by_it_asks_and_an_ultra_keeps_its_hours(cli, write):
     cli.refuses("race import r-2024.csv", "--time-format")
     for source in ("100-mile-2024.csv", "r-2024.csv --time-format hms"):
         assert read(cli, "seconds", source=source)[0] == "63720"
+
+
+def test_points_for_colons(cli, write):
+    write("r-2024.csv", "name,sex,time\nBo Fenn,M,59.05\nCy Lark,M,1.01.59")
+    assert read(cli, "seconds") == ["3545", "3719"]
+
+
+def test_a_text_list_for_each_group(cli, write):
+    lists = [("FEMALE", "Ada Quill 21:10"), ("MALE", "Bo Fenn   19:10")]
+    write("r-2024.csv", "".join(f"{sex} AGE GROUP: 40 - 44\nName      Time\n{row}\n\n" for sex, row in lists))
+    assert read(cli, "name", "division") == ["Bo Fenn M40", "Ada Quill F40"]
 
 
 def test_hours_and_minutes_at_a_marathon(cli, write):
@@ -147,6 +160,7 @@ def test_the_csv_reads_back_to_the_same_table(cli, write, source):
     [
         ("r.csv", "name,time\nBo Fenn,18:05", "year"),
         ("r-2024.csv", "name,age\nBo Fenn,44", "finish-time"),
+        ("r-2024.csv", "Bo Fenn,18:05\nCy Lark,19:00", "header line"),
         ("r-2024.csv", "bib,time\n7,18:05", "name column"),
         ("r-2024.csv", "name,time\nBo Fenn,DNF", "no row"),
         ("r-2024.csv", "name,time\nBo Fenn,18.75", "seconds, minutes or hours"),

@@ -13,9 +13,20 @@ def people(cli, write, rows, options="", header="year,name,sex,age,time"):
 
 @pytest.mark.parametrize(
     "other",
-    ["ROBERT MCTARNLEY", "Róbert MacTarnley", "Robert Mc Tarnley", "Bob McTarnley", "Rob McTarnley", "Robert J. McTarnley",
-     "Robert McTarnely", "Robret McTarnley", "McTarnley Robert", "R McTarnley", "Dr Robert McTarnley"],
-)  # fmt: skip
+    [
+        "ROBERT MCTARNLEY",
+        "Róbert MacTarnley",
+        "Robert Mc Tarnley",
+        "Bob McTarnley",
+        "Rob McTarnley",
+        "Robert J. McTarnley",
+        "Robert McTarnely",
+        "Robret McTarnley",
+        "McTarnley Robert",
+        "R McTarnley",
+        "Dr Robert McTarnley",
+    ],
+)
 def test_one_person_under_two_spellings(cli, write, other):
     assert people(cli, write, f"2021,Robert McTarnley,M,44,19:10\n2022,{other},M,45,19:20") == [0, 0]
 

@@ -27,7 +27,8 @@ SAVED = {
     "a repeated header": CLEAN.replace("José", "name,age,time\nJosé"),
     "Markdown": "```\n| name | age | time |\n|---|--:|---|\n| Zoë Müller | 41 | 19:10 |\n"
     "| José O’Peña | 44 | 1:02:03 |\n```",
-    "a ruler": "Name        Age Time\n=========== === =======\nZoë Müller   41   19:10\nJosé O’Peña  44 1:02:03\n",
+    "a ruler": "Name        Age Time\n=========== === =======\n"
+    "Zoë Müller   41   19:10\nJosé O’Peña  44 1:02:03\n",
     "no ruler": "Runner Name Age Chip Time\nZoë Müller   41     19:10\nJosé O’Peña  44   1:02:03\n",
     "two-line headings": "                Gun     Chip\nName        Age Time    Time\n"
     "Zoë Müller   41 19:15   19:10\nJosé O’Peña  44 1:02:09 1:02:03\n",

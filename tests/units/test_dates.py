@@ -7,8 +7,17 @@ from hypothesis import strategies as st
 from racebayes.errors import InputError
 from racebayes.units.dates import parse_cutoff, parse_date, readings, require_years
 
-FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d %B %Y", "%b %d, %Y", "%d-%b-%Y", "%d.%m.%Y", "%A %d %B %Y[5]",
-           "%Y-%m-%dT09:30:00Z"]  # fmt: skip
+FORMATS = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y%m%d",
+    "%d %B %Y",
+    "%b %d, %Y",
+    "%d-%b-%Y",
+    "%d.%m.%Y",
+    "%A %d %B %Y[5]",
+    "%Y-%m-%dT09:30:00Z",
+]
 
 
 @given(st.dates(dt.date(1850, 1, 1), dt.date(2026, 12, 31)), st.sampled_from(FORMATS))
@@ -24,9 +33,18 @@ def test_any_text_gives_a_plausible_date_or_none(text):
 
 @pytest.mark.parametrize(
     ("text", "date"),
-    [("1954", "1954-07-01"), ("May 1954", "1954-05-15"), ("6th May 1954", "1954-05-06"), ("45322", "2024-01-31"),
-     ("07/16/67", "1967-07-16"), ("16-Jul-67", "1967-07-16"), ("2O22", "None"), ("3 May", "None"), ("202", "None")],
-)  # fmt: skip
+    [
+        ("1954", "1954-07-01"),
+        ("May 1954", "1954-05-15"),
+        ("6th May 1954", "1954-05-06"),
+        ("45322", "2024-01-31"),
+        ("07/16/67", "1967-07-16"),
+        ("16-Jul-67", "1967-07-16"),
+        ("2O22", "None"),
+        ("3 May", "None"),
+        ("202", "None"),
+    ],
+)
 def test_partial_and_odd_dates(text, date):
     assert str(parse_date(text)) == date
 

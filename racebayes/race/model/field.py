@@ -107,6 +107,7 @@ class Field:
 
 
 def fit_field(results: Results) -> Field:
+    results.require_groups()
     rows, births = results.rows[results.rows.credible & ~results.rows.apart], results.births
     person, year = rows.person.to_numpy(), rows.year.to_numpy()
     sex = _sexes(rows, len(births))

@@ -35,7 +35,7 @@ def slowing(age: Array) -> Array:
 
 
 def rust(missed: Array) -> Array:
-    return RUST * missed.clip(max=RUSTY_EDITIONS)
+    return np.asarray(RUST * missed.clip(max=RUSTY_EDITIONS))
 
 
 @dataclass(frozen=True)

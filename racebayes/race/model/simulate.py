@@ -28,7 +28,7 @@ def chance_under(gap: Array, looseness: Array) -> Array:
 def lucks(uniform: Array) -> Array:
     """Draws of a day's luck, as `chance_under` has it."""
     logistic, bad = np.log(uniform / (1 - uniform)), uniform[::-1] < BAD_DAY
-    return form.NOISE * np.where(bad, BAD_DAY_COST + BAD_DAY_LUCK * logistic, LUCK * logistic)
+    return np.asarray(form.NOISE * np.where(bad, BAD_DAY_COST + BAD_DAY_LUCK * logistic, LUCK * logistic))
 
 
 @dataclass(frozen=True)

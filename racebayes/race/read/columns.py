@@ -10,11 +10,12 @@ _HEADINGS = {
     "place": "overallplace overallposition overallpos overallrank placeoverall oaplace place position "
     "pos runnerposition racepos finishposition finishplace posn plc pl rank overall oall oa platz rang",
     "name": "name fullname runnername athletename participantname competitorname runner athlete "
-    "participant competitor finisher entrant nom nombre naam",
+    "participant competitor finisher entrant parkrunner nom nombre naam",
     "first": "firstname first forename forenames givenname fname christianname vorname prenom",
     "last": "lastname last surname familyname lname secondname nachname",
     "sex": "sex gender gend gen mf mw sx sexe sexo geschlecht s g",
     "age": "age ageonraceday racedayage raceage ageonday alter edad ag",
+    "sexage": "sexage genderage agesex agegender",
     "born": "dob dateofbirth birthdate birthday born yob yearofbirth birthyear jahrgang jg",
     "division": "division agegroup agecategory agedivision agecat ageclass agegrp ageband category "
     "runnercategory racecategory categoryname divisionname div cat categ class group ak categorie categoria",

@@ -33,6 +33,8 @@ def whole_number(cell: str) -> float:
 
 def read_entries(table: Table, years: Array, notes: Notes, date_order: str | None) -> Entries:
     ages, codes = table.column("age"), table.column("division")
+    if table.has("sexage"):
+        ages = each(lambda cell: re.sub(r"\D", "", cell), table.column("sexage"))
     if not table.has("division") and _are_codes(ages):  # AG is an age at one race, a group at another
         ages, codes = codes, ages
     numbers = np.array(each(whole_number, ages), float)
@@ -47,7 +49,9 @@ def read_entries(table: Table, years: Array, notes: Notes, date_order: str | Non
 
 def _are_codes(cells: list[str]) -> bool:
     distinct = set(cells) - {""}
-    codes = [cell for cell in distinct if not _WHOLE.fullmatch(cell) and parse_division(cell).kind is Kind.AGED]
+    codes = [
+        cell for cell in distinct if not _WHOLE.fullmatch(cell) and parse_division(cell).kind is Kind.AGED
+    ]
     return len(codes) > len(distinct) / 2
 
 
@@ -81,8 +85,8 @@ def _capitals_last(name: str) -> str:
 
 def _sexes(table: Table, codes: list[str], notes: Notes) -> list[str]:
     from_codes = each(lambda code: parse_division(code).sex, codes)
-    if table.has("sex"):
-        stated = each(lambda cell: parse_sex(cell) or parse_division(cell).sex, table.column("sex"))
+    if field := next(filter(table.has, ("sex", "sexage")), None):
+        stated = each(lambda cell: parse_sex(cell) or parse_division(cell).sex, table.column(field))
         return [sex or other for sex, other in zip(stated, from_codes, strict=True)]
     count = Counter(from_codes)
     if count["F"] and count[""] > 4 * count["M"] and count[""] >= count["F"] / 2:

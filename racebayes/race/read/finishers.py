@@ -13,8 +13,8 @@ from racebayes.arrays import Array
 from racebayes.errors import InputError, quoted
 from racebayes.race.notes import Notes
 from racebayes.race.read import checks
-from racebayes.race.read.columns import TIMES, headings
-from racebayes.race.read.sheet import Sheet, read_sheet, require_columns
+from racebayes.race.read.columns import headings
+from racebayes.race.read.sheet import Sheet, has_results, missing_column, read_sheet
 from racebayes.race.read.times import TYPICAL_SPEED, typical_from_pace
 from racebayes.tables.read import read_tables
 
@@ -113,11 +113,11 @@ def _files(paths: Sequence[str | Path], notes: Notes) -> Iterator[str]:
 
 def _sheets(file: str, dialect: Dialect, notes: Notes) -> list[Sheet]:
     tables = read_tables(file, headings(dialect.columns))
-    results = [t for t in tables if any(map(t.has, TIMES)) and (t.has("name") or t.has("last"))]
+    results = list(filter(has_results, tables))
     if not results:
-        require_columns(max(tables, key=lambda table: len(table.rows)))
+        raise missing_column(max(tables, key=lambda table: len(table.rows)))
     for table in tables:
-        if table.rows and not any(table is each for each in results):
+        if table.rows and not has_results(table):
             notes.add("Skipped a table with no names or no times, from {rows}", table.where(0), table.text(0))
     read = [
         read_sheet(table, len(results) > 1, dialect.timing, dialect.date_order, notes)

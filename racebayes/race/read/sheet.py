@@ -20,6 +20,7 @@ from racebayes.tables.table import Table, each, tidy
 from racebayes.units.distances import distance_in
 from racebayes.units.times import parse_seconds
 
+_SEX_WORD = re.compile(r"(?i)(?<![a-z])((?:wo)?mens?|(?:fe)?males?|ladies)(?![a-z])")
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean)\b")
 _NOT_FINISHED = re.compile(
     r"\b(dn[fsq]|dsq|dq|disq\w*|ret|rtd|retired|wd|withdr\w+|dropped|otl|ootl|timed out|abd|"
@@ -53,8 +54,8 @@ def read_sheet(
     """None if the table has no finishers."""
     fields = [field for field in (TIMES[::-1] if timing == "gun" else TIMES) if table.has(field)]
     titled = titled_year(table, among_several)
-    table = with_births_named(_realigned(table, fields, notes), titled)
-    timed: Array = np.array([each(_is_time, table.column(field)) for field in fields]).any(axis=0)
+    table = with_births_named(_realigned(_with_last_times(table, fields, notes), fields, notes), titled)
+    timed: Array = np.logical_or.reduce([each(_is_time, table.column(field)) for field in fields])
     timed[-1] &= not _TOTAL.match(table.text(-1))
     headings = _headings(table, timed)
     out = _not_finished(table, fields, timed)
@@ -73,21 +74,31 @@ def read_sheet(
     return Sheet(table, years, entries, places, times, _races(table, headings))
 
 
-def require_columns(table: Table) -> None:
-    found = ", ".join(filter(None, table.header))[:200]
-    if not any(map(table.has, TIMES)):
-        guess = table.header[-1] if table.header else "HEADER"
-        for column, heading in enumerate(table.header):
-            if any(":" in "".join(row[column : column + 1]) for row in table.rows[:20]):
-                guess = heading
-        raise InputError(
-            f"{table.source} has no finish-time column (found: {found}).\n"
-            f'Name it with --column "time={guess}".'
-        )
-    if not (table.has("name") or table.has("last")):
-        raise InputError(
-            f"{table.source} has no name column (found: {found}).\nName it with --column name=HEADER."
-        )
+def has_results(table: Table) -> bool:
+    return any(map(table.has, TIMES)) and (table.has("name") or table.has("last"))
+
+
+def missing_column(table: Table) -> InputError:
+    if any(map(table.has, TIMES)):
+        return table.lacks("name", "Name it with --column name=HEADER.")
+    if any(re.search(r"\d:\d\d", heading) for heading in table.header):
+        return table.lacks("finish-time", "Add a header line above the results, with Name and Time in it.")
+    timed = [
+        heading
+        for i, heading in enumerate(table.header)
+        if any(":" in "".join(row[i : i + 1]) for row in table.rows[:20])
+    ]
+    return table.lacks("finish-time", f'Name it with --column "time={timed[-1] if timed else "HEADER"}".')
+
+
+def _with_last_times(table: Table, fields: list[str], notes: Notes) -> Table:
+    """Of several time columns with one heading, the earlier ones are splits."""
+    last = {heading: i for i, heading in enumerate(table.header)}
+    moved = {field: last[table.header[table.columns[field]]] for field in fields}
+    if moved.items() <= table.columns.items():
+        return table
+    notes.add("Took the last of several time columns with one heading in {files}", table.source)
+    return replace(table, columns=table.columns | moved)
 
 
 def _is_time(cell: str) -> bool:
@@ -158,12 +169,17 @@ def _names_division(title: str) -> bool:
     return bool(division.sex) and (division.kind is not Kind.OPEN or len(title.split()) <= 4)
 
 
+def _sex_in(title: str) -> str:
+    named = set(map(parse_sex, _SEX_WORD.findall(title)))
+    return named.pop() if len(named) == 1 else ""
+
+
 def _with_headings(entries: Entries, table: Table, headings: list[tuple[str, str]]) -> Entries:
     """Where there is no column for sex or category, a heading or the file's name may say."""
     if table.has("sex") or all(entries.sexes):
         return entries
-    named = {parse_sex(word) for word in re.findall(r"[a-zA-Z]{3,}", Path(table.source).stem)} - {""}
-    default = named.pop() if len(named) == 1 else ""
+    named = (_sex_in(text) for text in (*reversed(table.titles), Path(table.source).stem))
+    default = next(filter(None, named), "")
     titles = each(_division_in, [division for _, division in headings])
     divisions = each(parse_division, titles)
     return replace(

@@ -15,6 +15,7 @@ from racebayes.units.times import minutes_taken_for_hours, parse_seconds, withou
 TYPICAL_SPEED = 2.7  # metres a second: only ever compared across a factor of 60
 _BARE = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _HUNDREDTHS = re.compile(r"(\d\d?:\d\d):(\d\d)")
+_DOTTED = re.compile(r"^(\d+)\.(\d\d)$")
 _LONGEST_RACE = 165  # miles or kilometres
 
 
@@ -65,6 +66,8 @@ def read_times(table: Table, field: str) -> Reading:
         > len(distinct) / 8
     ):
         cells = each(lambda cell: _HUNDREDTHS.sub(r"\1.\2", cell), cells)
+    if any(cell.count(".") == 2 and ":" not in cell and parse_seconds(cell) for cell in distinct):
+        cells = each(lambda cell: _DOTTED.sub(r"\1:\2", cell), cells)  # 59.05 beside 1.01.59
     seconds = np.array(each(_seconds, cells))
     timed = ~np.isnan(seconds)
     if field == "seconds" or not timed.any():
@@ -88,7 +91,7 @@ def _bare_numbers(table: Table, field: str, cells: list[str], bare: Array) -> Ar
     if np.median(numbers) < 3 and not np.allclose(numbers, numbers.round(2), rtol=0):
         return np.asarray(numbers * 86400).round(2)
     hundredths = (numbers % 1 * 100).round(4)
-    if (hundredths < 60).all() and not (hundredths % 1).any() and len(rows) >= 8:
+    if (hundredths < 60).all() and not (hundredths % 1).any() and len(rows) >= 5:
         return np.asarray(numbers // 1 * 60 + hundredths)
     raise InputError(
         f"{table.where(rows[0])}: {quoted(cells[rows[0]])} could be seconds, minutes or hours.\n"
