@@ -14,7 +14,7 @@ from racebayes.errors import ConvergenceError
 from racebayes.inference.sampling import systematic
 
 State = TypeVar("State", bound=NamedTuple)
-RESERVED = 0.12  # the share of the particles kept for an unlikely stratum
+RESERVED = 0.2  # the share of the particles kept for an unlikely stratum
 MOST_BOOST = 100
 
 
@@ -37,9 +37,9 @@ class Cloud(Generic[State]):
     def update(self, state: State, log_likelihood: Array) -> "Cloud[State]":
         """The particles moved to `state`, and weighed by an observation."""
         peak = float(log_likelihood.max())
-        weights = self.weights * np.exp(log_likelihood - peak, dtype=np.float64)
+        weights = self.weights * np.exp((log_likelihood - peak).clip(-80))
         total = weights.sum()
-        if not total > 0:
+        if not (np.isfinite(peak) and total > 0):
             raise ConvergenceError("no particle can explain the data")
         return Cloud(state, weights / total, self.log_evidence + peak + float(np.log(total)))
 
@@ -53,13 +53,15 @@ class Cloud(Generic[State]):
         An unlikely stratum gets more than its share of particles, each with less weight, so that it
         is still there when later data turn out to favour it.
         """
-        boost = (RESERVED / np.bincount(strata, self.weights).clip(RESERVED / MOST_BOOST)).clip(1)[strata]
+        boost = (
+            (RESERVED / np.bincount(strata, self.weights).clip(RESERVED / MOST_BOOST)).clip(1).take(strata)
+        )
         wanted = self.weights * boost
-        if count == len(wanted) and wanted.sum() ** 2 > 0.6 * count * np.square(wanted).sum():
+        if count == len(wanted) and wanted.sum() ** 2 > 0.6 * count * (wanted @ wanted):
             return self
         chosen = systematic(wanted, count, rng.random())
         weights = 1 / boost[chosen]
         return Cloud(self._take(chosen), weights / weights.sum(), self.log_evidence)
 
     def _take(self, chosen: Array) -> State:
-        return self.state._make(values[chosen] for values in self.state)
+        return self.state._make(values.take(chosen) for values in self.state)

@@ -11,8 +11,8 @@ from racebayes.arrays import Array
 def systematic(weights: Array, count: int, offset: float = 0.5) -> Array:
     """Indices at evenly spaced points of the weights' CDF: a sample with the least noise."""
     cdf = weights.cumsum(dtype=np.float64)
-    passed = np.floor(cdf / cdf[-1] * count + min(offset, 1 - 1e-9)).astype(np.intp)
-    return np.repeat(np.arange(len(weights)), np.diff(passed, prepend=0))
+    passed = (cdf / cdf[-1] * count + min(offset, 1 - 1e-9)).astype(np.intp)
+    return np.bincount(passed, minlength=count)[:count].cumsum()
 
 
 def batches(count: int, width: int, values: int = 2_000_000) -> Iterator[slice]:
@@ -36,8 +36,30 @@ def uniform(rng: np.random.Generator, *shape: int) -> Array:
     return rng.random(shape, dtype=np.float32)
 
 
-def gumbel(rng: np.random.Generator, *shape: int) -> Array:
-    return np.asarray(-np.log(-np.log(uniform(rng, *shape).clip(1e-8))))
+class Noise:
+    """Variates for a long simulation, at almost no cost: each draw is a random window into a pool.
+
+    Normals come in opposite pairs, so that the copies of a resampled particle spread out evenly.
+    """
+
+    def __init__(self, largest_draw: int, rng: np.random.Generator) -> None:
+        self.rng, half = rng, largest_draw + 10_000
+        self._normal = (normal(rng, half, 1) * np.array([1, -1], np.float32)).ravel()
+        self._uniform = rng.permutation((np.arange(2 * half, dtype=np.float32) + 0.5) / (2 * half))
+        self._gumbel = -np.log(-np.log(self._uniform))
+
+    def normal(self, count: int) -> Array:
+        return self._window(self._normal, count)
+
+    def uniform(self, count: int) -> Array:
+        return self._window(self._uniform, count)
+
+    def gumbel(self, count: int) -> Array:
+        return self._window(self._gumbel, count)
+
+    def _window(self, pool: Array, count: int) -> Array:
+        start = self.rng.integers(len(pool) - count)
+        return pool[start : start + count]
 
 
 class Dice:

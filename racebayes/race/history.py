@@ -144,4 +144,6 @@ def course_records(results: Results, wanted: str) -> pd.DataFrame:
     if asked.kind is Kind.OPEN:
         within = (rows.sex == asked.sex) & ~rows.apart
     best = rows[within].drop_duplicates("year")
+    if best.empty:
+        raise InputError(f"Nobody in {quoted(wanted)} has a time that can stand as a record.")
     return best[best.seconds < best.seconds.cummin().shift(fill_value=np.inf)]

@@ -63,7 +63,7 @@ def fit(source: Source, sampling: Sampling) -> Report:
         line = linear.fit(progression, source.window)
     except linear.Declined as declined:
         line = declined
-    filtered = frontier.fit(progression, rng)
+    filtered = frontier.fit(progression, rng, frontier.QUICK_PARTICLES)
     pulse = filtered.pulse(rng, sampling.draws)
     return report.fit_report(progression, pulse, line, plots.fit_figures(filtered, line))
 

@@ -16,7 +16,6 @@ from racebayes.units.dates import years_before
 HORIZON = 45
 YEARS_EARLIER = (10, 5, 1)
 HINDSIGHT_DRAWS = 8000
-HINDSIGHT_PARTICLES = 20_000
 
 
 class Fit(Protocol):
@@ -85,7 +84,7 @@ def hindsight(
     }
     origins = list(earlier.values())
     models: dict[str, Iterator[Fit | None]] = {
-        "frontier": frontier.fit_each(progression, origins, rng, HINDSIGHT_PARTICLES),
+        "frontier": frontier.fit_each(progression, origins, rng, frontier.QUICK_PARTICLES),
         "linear": linear_fits(progression, origins, window),
     }
     return [

@@ -16,8 +16,13 @@ def test_systematic_counts_are_within_one_of_their_expectation(weights, count, o
     assert np.abs(drawn - count * weights / weights.sum()).max() <= 1
 
 
-def test_gumbel_draws_are_gumbel(rng):
-    assert stats.kstest(sampling.gumbel(rng, 20_000), stats.gumbel_r.cdf).pvalue > 0.01
+@pytest.mark.parametrize(
+    ("kind", "law"), [("normal", "norm"), ("uniform", "uniform"), ("gumbel", "gumbel_r")]
+)
+def test_pooled_noise_has_its_distribution_and_two_draws_are_independent(kind, law, rng):
+    draw = getattr(sampling.Noise(20_000, rng), kind)
+    assert stats.kstest(draw(20_000), law).pvalue > 0.01
+    assert abs(np.corrcoef(draw(20_000), draw(20_000))[0, 1]) < 0.03
 
 
 def test_a_players_dice_do_not_depend_on_who_else_plays():

@@ -5,10 +5,17 @@ import numpy as np
 import pytest
 from scipy import integrate
 
+from racebayes.inference.particles import Cloud
+from racebayes.inference.sampling import Noise
 from racebayes.inference.scoring import LEVELS, coverage
 from racebayes.records import backtest, frontier
 from racebayes.records.catalogue import load_event
 from racebayes.records.progression import Mark, Progression
+
+
+@pytest.fixture
+def noise(rng):
+    return Noise(400_000, rng)
 
 
 def listed(times, through):
@@ -16,24 +23,33 @@ def listed(times, through):
     return Progression("a list", 10_000, marks, dt.date(through, 12, 31))
 
 
-def test_the_likelihood_sums_to_one_and_matches_the_simulation(rng):
+def test_the_likelihood_sums_to_one_and_matches_the_simulation(noise):
     def state(count):
         return frontier.State(np.zeros(count, int), *(np.full(count, value) for value in (-5.0, 0.3, 0.0)))
 
     def likelihood(gain):
         return np.exp(frontier.observe(state(1), gain, 0.4)[1][0])
 
-    gains = frontier.race(state(100_000), 0.4, rng)[1]
+    gains = frontier.race(state(100_000), 0.4, noise)[1]
     assert likelihood(0) + integrate.quad(likelihood, 1e-12, 0.3)[0] == pytest.approx(1)
     assert (gains == 0).mean() == pytest.approx(likelihood(0), abs=0.005)
     assert (gains > 0.01).mean() == pytest.approx(integrate.quad(likelihood, 0.01, 0.3)[0], abs=0.005)
 
 
-def test_ranges_hold_their_stated_share_on_series_from_the_model(rng):
-    series = 300
-    state, gains = frontier.start(series, rng), []
+@pytest.mark.parametrize("gain", [0.003, 0.03])
+def test_guided_jumps_agree_with_blind_ones(gain, noise):
+    state = frontier.State(np.zeros(400_000, int), *(np.full(400_000, value) for value in (-5.0, -1.0, 0.0)))
+    blind = Cloud.of(state).update(*frontier.observe(frontier.jump(state, noise), gain, 0.7))
+    guided = Cloud.of(state).update(*frontier.jump_and_observe(state, gain, 0.7, noise))
+    assert guided.log_evidence == pytest.approx(blind.log_evidence, abs=0.04)
+    assert guided.expect(guided.state.h) == pytest.approx(blind.expect(blind.state.h), abs=0.08)
+
+
+def test_ranges_hold_their_stated_share_on_series_from_the_model(rng, noise):
+    series = 500
+    state, gains = frontier.start(series, noise), []
     for year in range(35):
-        state, gain = frontier.race(frontier.step(state, rng) if year else state, 1, rng)
+        state, gain = frontier.race(frontier.step(state, noise) if year else state, 1, noise)
         gains.append(gain)
     held = []
     for path in 2000 * np.exp(-np.cumsum(gains, axis=0, dtype=float).T):
@@ -42,7 +58,7 @@ def test_ranges_hold_their_stated_share_on_series_from_the_model(rng):
             *(Mark(dt.date(1960 + i, 7, 1), t) for i, t in enumerate(path[:25])),
         ]
         past = Progression("simulated", 10_000, tuple(marks), dt.date(1984, 12, 31))
-        futures = frontier.fit(past, rng, 2000).simulate(1994, rng, 1000)
+        futures = frontier.fit(past, rng, 1500).simulate(1994, rng, 1000)
         held.append(coverage(np.log(futures.seconds(1994, LEVELS)), np.log(path[-1]), np.array([0.5, 0.9])))
     half, most = np.mean(held, axis=0)
     assert half == pytest.approx(0.5, abs=0.06)
@@ -55,11 +71,20 @@ def test_quiet_years_are_evidence(rng):
     assert stale < fresh / 3
 
 
-def test_decades_of_steady_progress_are_expected_to_go_on(rng):
-    times = {1950 + i: 2000 * np.exp(-0.006 * i + rng.normal(0, 0.008)) for i in range(60)}
-    past = listed(times, 2009)
-    median = frontier.fit(past, rng).simulate(2029, rng).seconds(2029, 0.5)
-    assert np.log(past.standing.seconds / median) == pytest.approx(20 * 0.006, rel=0.4)
+def test_steady_progress_is_expected_to_go_on_and_fading_progress_to_end(rng):
+    def expected_gain(path):
+        past = listed({1950 + i: 2000 * np.exp(-gain) for i, gain in enumerate(path)}, 2009)
+        return np.log(
+            past.standing.seconds / frontier.fit(past, rng, 20_000).simulate(2029, rng).seconds(2029, 0.5)
+        )
+
+    steps = rng.exponential(0.006, 60)
+    assert (
+        expected_gain(steps.cumsum())
+        > 0.05
+        > 0.02
+        > expected_gain((steps * np.geomspace(3, 0.1, 60)).cumsum())
+    )
 
 
 @pytest.mark.parametrize("second", [1999, 1900, 1500])

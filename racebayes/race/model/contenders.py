@@ -13,7 +13,7 @@ from racebayes.race.model.field import STRANGER, Field, Runners
 
 DEPTH = 7  # runners expected ahead, beyond which one seldom matters
 BACKSTOP_DEPTH = 9
-NEGLIGIBLE = 0.004  # as a chance of starting and finishing within that depth
+NEGLIGIBLE = 0.002  # as a chance of starting and finishing within that depth
 
 
 @dataclass(frozen=True)
