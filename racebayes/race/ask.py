@@ -11,7 +11,8 @@ from racebayes.race import history
 from racebayes.race.entrants import Entrants
 from racebayes.race.model import form
 from racebayes.race.model.favourites import Chances
-from racebayes.race.model.field import Field, Runners, with_entrants
+from racebayes.race.model.field import Field, with_entrants
+from racebayes.race.model.runners import Runners
 from racebayes.race.results import Results
 
 RECENT_EDITIONS = 8

@@ -22,9 +22,9 @@ CODE_CLASH = 0.008  # the square of the years by which two categories miss
 ABSENCE = 0.04  # each year between the results
 WRONG_SEX = 8.0
 
-CAUTION = 1.3
+CAUTION = 1.3  # the log odds that a respelling needs, for each use, where no ages confirm it
 _MOST_NAMESAKES = 8
-SURE = np.log(10)
+SURE = np.log(10)  # this far above what it needs, a link is not worth a user's look
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,9 @@ class Evidence:
         """For one person against two."""
         width = self.latest - self.earliest
         gap = np.maximum(self.earliest[one] - self.latest[other], self.earliest[other] - self.latest[one])
-        clash = np.where(self.exact[one] & self.exact[other], 4.5 - 2.5 * gap, -CODE_CLASH * gap**2).clip(
-            -8, 2.5
-        )
-        birth = np.where(gap <= 0, np.log(50 / (width[one] + width[other] + 3)).clip(0), clash)
+        clash = np.where(self.exact[one] & self.exact[other], 4.5 - 2.5 * gap, -CODE_CLASH * gap**2)
+        match = np.log(50 / (width[one] + width[other] + 3))  # strangers' births span about 50 years
+        birth = np.where(gap <= 0, match.clip(0), clash.clip(-8))
 
         apart = np.abs(self.year[one] - self.year[other])
         change, spread = self.pace[one] - self.pace[other], np.sqrt(0.07**2 + 0.025**2 * apart)
@@ -179,17 +178,16 @@ def _join_variants(
     )
     for side in ("a", "b"):
         pairs = pairs.merge(holders, left_on=side, right_on="spelling")
-    one, other, pooled = (pairs.person_x.to_numpy(), pairs.person_y.to_numpy(), evidence.pooled(person))
+    one, other, pooled = pairs.person_x.to_numpy(), pairs.person_y.to_numpy(), evidence.pooled(person)
     odds = pairs.prior.to_numpy() + pooled.log_ratio(one, other)
-    # With no ages to confirm it, a respelling needs better odds, the more so if it keeps recurring.
     needed = CAUTION * pairs.uses.to_numpy() * ~(pooled.exact[one] & pooled.exact[other])
 
     doubts = []
     order = _likeliest_first(odds)
-    columns = (pairs.row_x, pairs.row_y, pairs.uses, odds, needed)
-    for x, y, respelling, log_odds, bar in zip(
-        *(np.asarray(c)[order].tolist() for c in columns), strict=True
-    ):
+    columns = (
+        np.asarray(each)[order].tolist() for each in (pairs.row_x, pairs.row_y, pairs.uses, odds, needed)
+    )
+    for x, y, respelling, log_odds, bar in zip(*columns, strict=True):
         if people.could_join(x, y):
             if log_odds > bar:
                 people.join(x, y)

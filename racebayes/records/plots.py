@@ -158,7 +158,7 @@ def _marks(axes: "Axes", line: LinearFit) -> Array:
 
 
 def _line_futures(line: LinearFit, speeds: Array, outlook: Outlook) -> Figures:
-    dates, mph = (line.draw_dates(int(outlook.years[-1])), float(line.progression.mph(outlook.seconds)))
+    dates, mph = line.draw_dates(int(outlook.years[-1])), float(line.progression.mph(outlook.seconds))
     label = f"{mph:.2f} mph"
     crossing = line.best.year_of(mph)
     title = (

@@ -28,7 +28,7 @@ def split(lines: list[str], least_merit: int, vocabulary: Vocabulary) -> list[li
     headers = [i for i, line in enumerate(lines) if header_merit(line, vocabulary) >= least_merit]
     rows = [[line] for line in lines[: headers[0]]]
     for start, end in pairwise([*headers, len(lines)]):
-        header, above, body = (lines[start], lines[start - 1] if start else "", lines[start + 1 : end])
+        header, above, body = lines[start], lines[start - 1] if start else "", lines[start + 1 : end]
         ruler = next(filter(_RULER.fullmatch, [*body[:1], above]), None)
         starts = _ruled_starts(ruler) if ruler else _unruled_starts(header, body, vocabulary)
         if start and len(set(header.split())) < len(header.split()) and not _FIGURES.search(above):

@@ -79,6 +79,11 @@ def test_with_nothing_to_go_by_it_asks_and_an_ultra_keeps_its_hours(cli, write):
         assert read(cli, "seconds", source=source)[0] == "63720"
 
 
+def test_one_short_time_does_not_turn_an_ultra_into_minutes(cli, write):
+    write("r-2024.csv", "name,sex,time\nBo Fenn,M,19:58:41\nCy Lark,M,26:14:05\nDi Moss,F,1:10:00")
+    assert read(cli, "seconds")[1:] == ["71921", "94445"]
+
+
 def test_points_for_colons(cli, write):
     write("r-2024.csv", "name,sex,time\nBo Fenn,M,59.05\nCy Lark,M,1.01.59")
     assert read(cli, "seconds") == ["3545", "3719"]

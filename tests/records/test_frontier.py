@@ -8,7 +8,7 @@ from scipy import integrate
 from racebayes.inference.particles import Cloud
 from racebayes.inference.sampling import Noise
 from racebayes.inference.scoring import LEVELS, coverage
-from racebayes.records import backtest, frontier
+from racebayes.records import backtest, dynamics, frontier
 from racebayes.records.catalogue import load_event
 from racebayes.records.progression import Mark, Progression
 
@@ -25,12 +25,12 @@ def listed(times, through):
 
 def test_the_likelihood_sums_to_one_and_matches_the_simulation(noise):
     def state(count):
-        return frontier.State(np.zeros(count, int), *(np.full(count, value) for value in (-5.0, 0.3, 0.0)))
+        return dynamics.State(np.zeros(count, int), *(np.full(count, value) for value in (-5.0, 0.3, 0.0)))
 
     def likelihood(gain):
-        return np.exp(frontier.observe(state(1), gain, 0.4)[1][0])
+        return np.exp(dynamics.observe(state(1), gain, 0.4)[1][0])
 
-    gains = frontier.race(state(100_000), 0.4, noise)[1]
+    gains = dynamics.race(state(100_000), 0.4, noise)[1]
     assert likelihood(0) + integrate.quad(likelihood, 1e-12, 0.3)[0] == pytest.approx(1)
     assert (gains == 0).mean() == pytest.approx(likelihood(0), abs=0.005)
     assert (gains > 0.01).mean() == pytest.approx(integrate.quad(likelihood, 0.01, 0.3)[0], abs=0.005)
@@ -38,18 +38,18 @@ def test_the_likelihood_sums_to_one_and_matches_the_simulation(noise):
 
 @pytest.mark.parametrize("gain", [0.003, 0.03])
 def test_guided_jumps_agree_with_blind_ones(gain, noise):
-    state = frontier.State(np.zeros(400_000, int), *(np.full(400_000, value) for value in (-5.0, -1.0, 0.0)))
-    blind = Cloud.of(state).update(*frontier.observe(frontier.jump(state, noise), gain, 0.7))
-    guided = Cloud.of(state).update(*frontier.jump_and_observe(state, gain, 0.7, noise))
+    state = dynamics.State(np.zeros(400_000, int), *(np.full(400_000, value) for value in (-5.0, -1.0, 0.0)))
+    blind = Cloud.of(state).update(*dynamics.observe(dynamics.jump(state, noise), gain, 0.7))
+    guided = Cloud.of(state).update(*dynamics.jump_and_observe(state, gain, 0.7, noise))
     assert guided.log_evidence == pytest.approx(blind.log_evidence, abs=0.04)
     assert guided.expect(guided.state.h) == pytest.approx(blind.expect(blind.state.h), abs=0.08)
 
 
 def test_ranges_hold_their_stated_share_on_series_from_the_model(rng, noise):
     series = 500
-    state, gains = frontier.start(series, noise), []
+    state, gains = dynamics.start(series, noise), []
     for year in range(35):
-        state, gain = frontier.race(frontier.step(state, noise) if year else state, 1, noise)
+        state, gain = dynamics.race(dynamics.step(state, noise) if year else state, 1, noise)
         gains.append(gain)
     held = []
     for path in 2000 * np.exp(-np.cumsum(gains, axis=0, dtype=float).T):

@@ -9,7 +9,8 @@ from racebayes.arrays import Array
 from racebayes.inference.logistic import sigmoid
 from racebayes.race.groups import Scheme
 from racebayes.race.model import form
-from racebayes.race.model.field import STRANGER, Field, Runners
+from racebayes.race.model.field import Field
+from racebayes.race.model.runners import STRANGER, Runners
 
 DEPTH = 7  # runners expected ahead, beyond which one seldom matters
 BACKSTOP_DEPTH = 9

@@ -9,7 +9,8 @@ from racebayes.arrays import Array
 from racebayes.inference.sampling import Dice, batches
 from racebayes.race.model import form
 from racebayes.race.model.contenders import contenders, members, outline
-from racebayes.race.model.field import STRANGER, Field, Runners
+from racebayes.race.model.field import Field
+from racebayes.race.model.runners import STRANGER, Runners
 from racebayes.race.model.simulate import DRAWS, Targets, chance_under, race_days
 
 _POINTS, _STRIDE = 55, 34

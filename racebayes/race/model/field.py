@@ -1,7 +1,7 @@
 """The field: everyone who might run, known or not, as a model learned from the results."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,65 +9,11 @@ import pandas as pd
 from racebayes.arrays import Array
 from racebayes.race.births import POINTS
 from racebayes.race.groups import Scheme
-from racebayes.race.model import form, turnout
+from racebayes.race.model import form, strangers, turnout
+from racebayes.race.model.runners import CERTAIN, STRANGER, Runners
 from racebayes.race.results import Results
 
-STRANGER = -1
-STRANGER_EDITIONS = 8  # whose first-timers stand in for future ones
-RECENCY = 0.85  # each counts this much less than the next
-NEWCOMER_SHARE = 0.55  # of a field, where a single edition cannot show it
-AGE_BLUR = 0.12  # strangers are pooled over this share of their age either way
-STRANGER_SHRINK = 0.06  # towards their median: the fastest debuts were partly luck
-CERTAIN = 30.0  # in log odds
 ODD_EDITION = 0.4  # of the usual size
-STAND_INS = 16  # for each entrant whose form is unknown
-
-
-@dataclass(frozen=True)
-class Runners:
-    """One entry in each array for every runner.
-
-    Form is Normal(mean, variance) at the next edition. Up to the year `due`, a runner starts only
-    then, and only if the uniform draw that `ticket` names falls in `window`. After it, turnout
-    follows the regression.
-    """
-
-    person: Array
-    sex: Array
-    births: Array
-    mean: Array
-    variance: Array
-    looseness: Array
-    leaning: Array
-    missed: Array
-    habit: Array
-    due: Array
-    window: Array
-    ticket: Array
-
-    def __len__(self) -> int:
-        return len(self.person)
-
-    @property
-    def arrival(self) -> Array:
-        """The year in which a stranger may first come, and 0 for the known."""
-        return np.asarray(self.due * (self.person == STRANGER))
-
-    def take(self, which: Array) -> "Runners":
-        return Runners(**{name: values[which] for name, values in vars(self).items()})
-
-    def always_starting(self, who: int) -> "Runners":
-        chosen = np.arange(len(self)) == who
-        return replace(self, leaning=np.where(chosen, CERTAIN, self.leaning), due=self.due * ~chosen)
-
-    @classmethod
-    def joined(cls, *parts: "Runners") -> "Runners":
-        """Tickets are renumbered so that no two parts share one."""
-        starts = np.cumsum([0, *(part.ticket.max(initial=-1) + 1 for part in parts)])
-        parts = tuple(
-            replace(part, ticket=part.ticket + start) for part, start in zip(parts, starts, strict=False)
-        )
-        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
 
 @dataclass(frozen=True)
@@ -139,17 +85,17 @@ def fit_field(results: Results) -> Field:
         window=np.zeros((len(births), 2)),
         ticket=np.arange(len(births)),
     )
-    debuts, weight = _recent_debuts(edition, attendance.debut)
+    debuts, weight = strangers.recent_debuts(edition, attendance.debut)
     models = replace(
         known.take(person[debuts]), mean=fitted.adjusted[debuts], leaning=regression.leaning(traits[debuts])
     )
-    strangers = _strangers(models, year[debuts], next_year, weight)
-    return Field(known, strangers, regression, schemes, results.rules.remove_overall, next_year, fitted.size)
+    arrivals = strangers.like(models, year[debuts], next_year, weight)
+    return Field(known, arrivals, regression, schemes, results.rules.remove_overall, next_year, fitted.size)
 
 
 def _sexes(rows: pd.DataFrame, people: int) -> Array:
     """Each person's latest stated sex."""
-    sex, stated = (np.full(people, "", "U1"), rows[rows.sex != ""].drop_duplicates("person", keep="last"))
+    sex, stated = np.full(people, "", "U1"), rows[rows.sex != ""].drop_duplicates("person", keep="last")
     sex[stated.person] = stated.sex
     return sex
 
@@ -160,44 +106,6 @@ def _editions(year: Array) -> Array:
     usual = np.array([np.median(sizes[max(i - 3, 0) : i + 1]) for i in range(len(sizes))])
     normal = sizes >= ODD_EDITION * usual
     return np.asarray(np.where(normal, normal.cumsum() - 1, -1)[which])
-
-
-def _recent_debuts(edition: Array, debut: Array) -> tuple[Array, Array]:
-    """The rows of recent first-timers, and the chance that each one's like turns up next year."""
-    last = edition.max()
-    if not last:
-        return np.flatnonzero(edition == 0), np.full(np.count_nonzero(edition == 0), NEWCOMER_SHARE)
-    rows = np.flatnonzero(debut & (edition >= max(last - STRANGER_EDITIONS + 1, 1)))
-    weights, lately = RECENCY ** (last - edition[rows]), min(last, 3)
-    recent = edition[rows][edition[rows] > last - lately]
-    expected = (1 / (1 + turnout.unseen(recent))).sum() / lately * (1 + turnout.unseen(last + 2))
-    return rows, (weights * expected / (weights.sum() or 1)).clip(max=1)
-
-
-def _strangers(models: Runners, year: Array, next_year: int, chance: Array) -> Runners:
-    """Runners like these first-timers, at the age of their debut give or take a few years."""
-    ages, mean = year[:, None] - models.births, models.mean.copy()
-    blurred = ages * (1 + np.linspace(-AGE_BLUR, AGE_BLUR, POINTS)[np.arange(POINTS) * 5 % POINTS])
-    for sex in np.unique(models.sex):
-        own = models.sex == sex
-        # The ages are only dealt out afresh, in the blurred order, so that no group gains strangers.
-        ages[own] = np.sort(ages[own], axis=None)[blurred[own].argsort(axis=None).argsort()].reshape(
-            -1, POINTS
-        )
-        mean[own] += STRANGER_SHRINK * (np.median(mean[own]) - mean[own])
-    count = len(models)
-    return replace(
-        models,
-        person=np.full(count, STRANGER),
-        births=np.sort(next_year - ages, axis=1).astype(np.int16),
-        mean=mean,
-        variance=np.zeros(count),
-        missed=np.full(count, 100.0),
-        habit=np.ones(count),
-        due=np.full(count, next_year),
-        window=np.outer(chance, [0, 1]),
-        ticket=np.arange(count),
-    )
 
 
 def with_entrants(
@@ -212,21 +120,7 @@ def with_entrants(
         window=np.where(settled[:, None], np.outer(listed, [0, 1]), runners.window),
         leaning=np.where(listed, np.maximum(runners.leaning, field.turnout.coefficients[0]), runners.leaning),
     )
-    parts = [runners]
-    for each in field.schemes:
-        pool, entrants = np.flatnonzero(field.strangers.sex == each), np.flatnonzero(sex == each)
-        if len(pool) and len(entrants):
-            # Each entrant is exactly one of several first-timers, spread from fast to slow.
-            pool = pool[field.strangers.mean[pool].argsort()]
-            entrant, slot = np.divmod(np.arange(len(entrants) * STAND_INS), STAND_INS)
-            level = (slot + (0.5 + entrant * 0.618034) % 1) / STAND_INS
-            parts.append(
-                replace(
-                    field.strangers.take(pool[(level * len(pool)).astype(int)]),
-                    births=births[entrants[entrant]],
-                    due=np.full(len(slot), year),
-                    window=np.column_stack([slot, slot + 1]) / STAND_INS,
-                    ticket=entrant,
-                )
-            )
-    return Runners.joined(*parts)
+    stand_ins = (
+        strangers.stand_ins(field.strangers, each, births[sex == each], year) for each in field.schemes
+    )
+    return Runners.joined(runners, *stand_ins)

@@ -7,7 +7,8 @@ import numpy as np
 from racebayes.arrays import Array
 from racebayes.inference.sampling import Dice
 from racebayes.race.model.contenders import contenders
-from racebayes.race.model.field import STRANGER, Field, Runners
+from racebayes.race.model.field import Field
+from racebayes.race.model.runners import STRANGER, Runners
 from racebayes.race.model.simulate import DRAWS, Targets, chance_under, race_days
 
 RIVALS = 10

@@ -10,7 +10,8 @@ from racebayes.inference.logistic import sigmoid
 from racebayes.inference.sampling import Dice, batches
 from racebayes.race.model import form, turnout
 from racebayes.race.model.contenders import Contest
-from racebayes.race.model.field import Field, Runners
+from racebayes.race.model.field import Field
+from racebayes.race.model.runners import Runners
 
 DRAWS = 2000
 # A day's luck is logistic, in units of form.NOISE. On a bad day it is wider, and slower.

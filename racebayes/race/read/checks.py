@@ -49,7 +49,7 @@ def one_race(rows: pd.DataFrame, chosen: str | None, remark: Remark) -> pd.DataF
     named = lists[lists.race.map(metres).notna()]
     if len(named):
         other = named[[not _same(metres[race], metres[named.race.iloc[-1]]) for race in named.race]]
-        remark("The distance differs from the last file's from {rows} on (--race picks one)", other)
+        remark("Another distance than the latest is named above {rows}; --race picks one", other)
     return rows
 
 

@@ -88,7 +88,8 @@ def missing_column(table: Table) -> InputError:
         for i, heading in enumerate(table.header)
         if any(":" in "".join(row[i : i + 1]) for row in table.rows[:20])
     ]
-    return table.lacks("finish-time", f'Name it with --column "time={timed[-1] if timed else "HEADER"}".')
+    cure = f'Name it with --column "time={timed[-1]}".' if timed else "If it is not results, leave it out."
+    return table.lacks("finish-time", cure)
 
 
 def _with_last_times(table: Table, fields: list[str], notes: Notes) -> Table:

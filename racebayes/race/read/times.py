@@ -12,7 +12,6 @@ from racebayes.tables.table import Table, each
 from racebayes.units.distances import MILE
 from racebayes.units.times import minutes_taken_for_hours, parse_seconds, without_thousands
 
-TYPICAL_SPEED = 2.7  # metres a second: only ever compared across a factor of 60
 _BARE = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _HUNDREDTHS = re.compile(r"(\d\d?:\d\d):(\d\d)")
 _DOTTED = re.compile(r"^(\d+)\.(\d\d)$")
@@ -33,7 +32,9 @@ class Reading:
         return cls(seconds, seconds, np.zeros(len(seconds), bool))
 
     def typical(self) -> float | None:
-        """The median of the times that are not in doubt."""
+        """The median of the times not in doubt. Beside hours timed to the second, those may be splits."""
+        if (self.written[self.doubtful] % 60).any():
+            return None
         sure = self.written[~self.doubtful & ~np.isnan(self.written)]
         return float(np.median(sure)) if len(sure) else None
 

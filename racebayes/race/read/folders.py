@@ -1,0 +1,31 @@
+"""The results files among some paths."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from racebayes.errors import InputError
+from racebayes.race.notes import Notes
+
+_TEXT = (".csv", ".tsv", ".tab", ".txt", ".text", ".prn", ".htm", ".html")
+EXTENSIONS = (*_TEXT, ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def results_files(paths: Sequence[str | Path], notes: Notes) -> Iterator[str]:
+    for path in map(Path, paths):
+        if not path.is_dir():
+            yield str(path)
+            continue
+        found = [file for file in sorted(path.rglob("*")) if file.is_file() and not _is_clutter(file, path)]
+        if not any(file.suffix.lower() in EXTENSIONS for file in found):
+            raise InputError(f"{path} holds no results files ({', '.join(EXTENSIONS)}).")
+        for file in found:
+            if file.suffix.lower() in EXTENSIONS:
+                yield str(file)
+            else:
+                notes.add("Skipped {files} of a kind that cannot be read", str(file))
+
+
+def _is_clutter(file: Path, folder: Path) -> bool:
+    """A hidden file, a spreadsheet's lock, or one of a saved page's pictures."""
+    parts = file.relative_to(folder).parts
+    return any(part.startswith((".", "~$")) or part.endswith("_files") for part in parts)
