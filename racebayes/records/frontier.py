@@ -30,7 +30,7 @@ WORK = 5_400_000  # particles times years
 QUICK_PARTICLES = 20_000  # for a summary, or a glance back
 MOST_PARTICLES = 160_000
 DRAWS = 24_000
-MEMORY, THINNING = 50, 6  # beyond this many years the past matters little, and fewer particles will do
+MEMORY, THINNING = 65, 6  # beyond this many years the past matters little, and fewer particles will do
 WAR_YEARS = {*range(1914, 1919), *range(1940, 1946)}  # in which progress stood still
 
 
