@@ -61,32 +61,25 @@ def spellings_of(results: Results, people: Array) -> list[list[str]]:
     return [list(names) for names in found.values()]
 
 
-def _my_groups(rows: pd.DataFrame, person: int) -> pd.DataFrame:
-    """Everyone who was placed in my group, in the years I ran, beside my own result."""
-    mine = rows.loc[(rows.person == person) & (rows.group != ""), ["year", "group", "place"]]
-    return rows[rows.place > 0].merge(
-        mine.drop_duplicates("year"), on=["year", "group"], suffixes=("", "_mine")
-    )
-
-
 def who_beat(rows: pd.DataFrame, person: int, labels: Array) -> dict[int, list[str]]:
     """For each year in which I had a group, those ahead of me in it."""
-    groups = _my_groups(rows, person)
-    ahead = groups[groups.place < groups.place_mine]
-    beaten_by: dict[int, list[str]] = {
-        year: [] for year in rows.year[(rows.person == person) & (rows.group != "")].tolist()
-    }
-    for year, rival in zip(ahead.year.tolist(), ahead.person.tolist(), strict=True):
-        beaten_by[year].append(labels[rival])
+    people, year, group, place = (rows[name].to_numpy() for name in ("person", "year", "group", "place"))
+    beaten_by = {}
+    for mine in np.flatnonzero(people == person):
+        if group[mine]:
+            faster = slice(np.searchsorted(year, year[mine]), mine)
+            ahead = (group[faster] == group[mine]) & (place[faster] > 0) & (place[faster] < place[mine])
+            beaten_by[int(year[mine])] = labels[people[faster][ahead]].tolist()
     return beaten_by
 
 
 def history(results: Results, person: int) -> pd.DataFrame:
     """My rows, each with my group's size and its winning and third times. No group, no place."""
-    groups = _my_groups(results.rows, person)
+    rows = results.rows
+    mine = rows[rows.person == person]
+    groups = rows[rows.place > 0].merge(mine.loc[mine.group != "", ["year", "group"]].drop_duplicates("year"))
     times = groups.groupby("year").seconds
     third = groups[times.cumcount() == 2].set_index("year").seconds
-    mine = results.rows[results.rows.person == person]
     return mine.assign(
         place=mine.place.clip(lower=1).where(mine.group != ""),
         overall_prize=mine.place == 0,

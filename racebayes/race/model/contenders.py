@@ -59,6 +59,18 @@ def members(scheme: Scheme, births: Array, year: int, band: int) -> tuple[Array,
     return rows, ((births[rows] <= year - low) & (births[rows] >= year - high)).mean(axis=1)
 
 
+def _time_at_depth(depth: float, centre: Array, scale: Array, starts: Array) -> float:
+    """The log time that this many runners are expected to beat, by bisection."""
+    if starts.sum() <= depth:
+        return np.inf
+    fast, slow = centre[starts > 0].min() - 0.5, centre[starts > 0].max() + 0.5
+    for _ in range(12):
+        middle = (fast + slow) / 2
+        too_many = starts @ sigmoid((middle - centre) / scale) > depth
+        fast, slow = (fast, middle) if too_many else (middle, slow)
+    return float(slow)
+
+
 def contenders(
     field: Field, runners: Runners, sex: str, wanted: Mapping[int, Iterable[int]], me: int | None = None
 ) -> Contenders:
@@ -74,11 +86,9 @@ def contenders(
             centre, sd, starts = outline(field, some, year)
             if band is not None:
                 starts *= members(scheme, some.births, year, band)[1]
-            order = centre.argsort()
-            cutoff, backstop = np.append(centre[order], np.inf)[
-                np.searchsorted(starts[order].cumsum(), depths)
-            ]
-            within = sigmoid(1.8 * (cutoff - centre) / np.hypot(sd, form.NOISE * some.looseness))
+            scale = np.hypot(sd, form.NOISE * some.looseness) / 1.8  # of a logistic with that sd
+            cutoff, backstop = (_time_at_depth(depth, centre, scale, starts) for depth in depths)
+            within = sigmoid((cutoff - centre) / scale)
             chosen[year, band] = Contest(rows[within * starts > NEGLIGIBLE], float(backstop))
 
     who = np.unique(

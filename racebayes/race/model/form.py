@@ -26,6 +26,7 @@ FIRST_RESULT = 1.4  # times the usual noise
 LOOSENING = 2.0  # how fast noise and drift grow, in logs, with log time behind the front
 FRONT = 0.05  # the front is this quantile of a sex's times, after age
 SLOW_DAY, FAST_DAY = 1.8, 5.5  # a result this many sds out counts for half
+SIZES = (0.2, 3)  # beyond these, a race's spread says more about its data than its runners
 PRIOR_RESULTS = 40  # the weight of these sizes against the race's own
 
 
@@ -113,5 +114,5 @@ def _size(surprises: Array) -> float:
     """How much more (or less) times vary at this race than the constants say."""
     if not len(surprises):
         return 1.0
-    measured = max(float(np.quantile(np.abs(surprises), 0.6827)), 0.2)
+    measured = np.quantile(np.abs(surprises), 0.6827).clip(*SIZES)
     return float(measured ** (len(surprises) / (len(surprises) + PRIOR_RESULTS)))

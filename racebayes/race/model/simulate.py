@@ -66,7 +66,7 @@ def race_days(field: Field, runners: Runners, who: Array, last_year: int, dice: 
     columns = some.mean, np.sqrt(some.variance), some.looseness, some.leaning, *some.window.T
     mean, sd, looseness, leaning, low, high = (each.astype(np.float32)[:, None] for each in columns)
 
-    for part in batches(dice.draws, len(who), 150_000):
+    for part in batches(dice.draws, min(len(who), 3000), 150_000):
         born = some.births.astype(np.intp).take(
             first_point + dice.roll(points, birth_offsets, part), mode="clip"
         )
