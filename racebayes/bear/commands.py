@@ -18,7 +18,7 @@ app = group("When will I win? From the list of who beat you.", "bear sob rivals.
 
 File = Annotated[
     str | None,
-    typer.Argument(metavar="[FILE]", help="Columns year,runner; - is stdin. By default, the Great Bear Run."),
+    typer.Argument(metavar="FILE", help="Columns year,runner; - is stdin. By default, the Great Bear Run."),
 ]
 Places = Annotated[
     str | None, typer.Option(metavar="LIST", help="Your places, oldest first, instead of FILE.")

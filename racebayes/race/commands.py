@@ -162,7 +162,10 @@ def _me(results: "Results", who: Who, year: int) -> "Me":
     from racebayes.race.history import find_runner
 
     if who.runner is not None:
-        return Me(find_runner(results, who.runner), who.birth_year(year))
+        person, born = find_runner(results, who.runner), who.birth_year(year)
+        earliest, latest = results.births[person, [0, -1]]
+        # Published ages know what a birth year cannot: that the birthday comes after the race.
+        return Me(person, None if who.born and earliest == latest == who.born + 1 else born)
     if not (sex := parse_sex(str(who.sex))):
         raise InputError(f"--sex {quoted(str(who.sex))} is not M, F or X.")
     seconds = who.seconds(results.rows.seconds.min(), float(results.rows.seconds.quantile(0.99)))

@@ -32,6 +32,9 @@ def find_runner(results: Results, name: str) -> int:
     wanted, *plain = (each.replace(" ", "") for each in plain_names([first_name_first(name), *spellings]))
     alike = [spelling for spelling, each in zip(spellings, plain, strict=True) if each == wanted]
     people = sorted({*rows.person[rows.name.isin(alike)].tolist(), *labelled})
+    if labelled:  # those whom an alias has renamed no longer answer to the old name
+        renamed = {alias.person for alias in results.aliases}
+        people = [person for person in people if person in labelled or labels[person] not in renamed]
     if len(people) == 1:
         return int(people[0])
     if people:

@@ -30,7 +30,7 @@ class TimeFormat(StrEnum):
 class Source:
     results: Annotated[
         list[str] | None,
-        typer.Argument(metavar="RESULTS...", help="Files or folders; - is stdin.", show_default=False),
+        typer.Argument(metavar="RESULTS", help="Files or folders; - is stdin.", show_default=False),
     ] = None
     example: Annotated[bool, typer.Option("--example", help="Use the bundled, simulated race.")] = False
     bands: Annotated[str | None, text_option("B", "Age groups: a width (5) or edges (40,50,60).")] = None
@@ -83,7 +83,7 @@ class Who:
     age: Annotated[
         int | None, typer.Option(min=4, max=105, metavar="N", help="Your age at the first race forecast.")
     ] = None
-    born: Annotated[int | None, text_option("YEAR", "Or that race's year minus that age.")] = None
+    born: Annotated[int | None, text_option("YEAR", "Or your year of birth.")] = None
     faster: Annotated[str | None, text_option("GAIN", "What if you were faster: 30s, 1:00 or 2%.")] = None
 
     def __post_init__(self) -> None:

@@ -177,6 +177,10 @@ def test_categories_alone_one_edition_and_a_stated_age(cli, write):
     assert "already past" in answer["cautions"][1]
 
 
+def test_a_birth_year_does_not_overrule_published_ages(cli):
+    assert cli.json(f"{ME} --born 1983 --years 3") == cli.json(f"{ME} --years 3")
+
+
 def test_an_odd_edition_sets_neither_the_groups_nor_the_turnout(loaded):
     truth = simulate()
     table = as_published(truth).drop(columns="age").assign(cat=truth.sex + (truth.age // 10 * 10).astype(str))

@@ -67,6 +67,7 @@ def test_aliases_merge_and_split(cli, write):
     assert people(cli, write, rows) == [0, 1, 1]
     assert people(cli, write, rows, "--aliases merge.csv") == [0, 0, 0]
     assert people(cli, write, rows, "--aliases split.csv") == [0, 1, 2]
+    assert cli.csv("race history r.csv --aliases split.csv --runner 'Di Lark'", "year") == [["2022"]]
 
 
 def test_a_doubtful_merge_is_shown(cli, write):
