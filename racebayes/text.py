@@ -27,7 +27,7 @@ def folded(text: str) -> str:
 
 
 def key(text: str) -> str:
-    """Only the folded letters and digits: equal for "O'Moss" and "o moss"."""
+    """Only the folded letters and digits: equal for "O'Ward" and "o ward"."""
     return "".join(filter(str.isalnum, folded(text)))
 
 

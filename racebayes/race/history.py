@@ -19,7 +19,7 @@ _NUMBERED = re.compile(r"(.*?) ?\((\d+)\)")
 
 
 def find_runner(results: Results, name: str) -> int:
-    """The one person with this name or label. Namesakes are chosen by number: "Bo Fenn (2)"."""
+    """The one person with this name or label. Namesakes are chosen by number: "Bo Holt (2)"."""
     labels, rows = results.labels, results.rows[~results.rows.anonymous]
     name = " ".join(name.split())
     numbered = _NUMBERED.fullmatch(name)

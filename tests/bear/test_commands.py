@@ -46,5 +46,5 @@ def test_compare_scores_each_year_from_the_years_before(cli, write):
     ],
 )
 def test_refusals(cli, write, line, words):
-    write("twice.csv", "year,runner\n2020,Fenn\n2020,FENN\n")
+    write("twice.csv", "year,runner\n2020,Holt\n2020,HOLT\n")
     cli.refuses(f"bear {line}", words)

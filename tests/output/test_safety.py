@@ -21,7 +21,7 @@ def process(line, **options):
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_users_text_stays_text(cli, write, tmp_path, name):
-    write("r-2024.csv", f"name,sex,age,time\n\x1b[2J{name},M,44,18:00\nCy Lark,M,44,19:00\n")
+    write("r-2024.csv", f"name,sex,age,time\n\x1b[2J{name},M,44,18:00\nCy Dean,M,44,19:00\n")
     shown = cli.ok(f'race history r-2024.csv --runner "{name}" --plots p').out
     assert name.removeprefix("'") in shown
     assert "\x1b" not in shown

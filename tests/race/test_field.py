@@ -169,9 +169,9 @@ def test_an_entry_list_replaces_the_guess(cli, write):
 
 def test_categories_alone_one_edition_and_a_stated_age(cli, write):
     write(
-        "r-2020.csv", "name,cat,time\nAl Ray,M,17:00\nBo Fenn,M40,19:00\nCy Lark,M40,18:00\nEd Voss,M50,21:00"
+        "r-2020.csv", "name,cat,time\nAl Ray,M,17:00\nBo Holt,M40,19:00\nCy Dean,M40,18:00\nEd Pike,M50,21:00"
     )
-    answer = cli.json("race forecast r-2020.csv --runner 'Bo Fenn' --age 49 --years 2")
+    answer = cli.json("race forecast r-2020.csv --runner 'Bo Holt' --age 49 --years 2")
     assert column(answer, "group").tolist() == ["M40-49", "M50+"]
     assert "priors" in answer["cautions"][0]
     assert "already past" in answer["cautions"][1]

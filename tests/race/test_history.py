@@ -13,32 +13,32 @@ def standing(cli, runner, options=""):
      ("--bands 35,50", ["M35-49", "3"])],
 )  # fmt: skip
 def test_the_races_rules(cli, write, options, expected):
-    write("r-2024.csv", "name,sex,age,div,time\nEd Voss,M,46,M Overall,16:40\nAl Ray,M,36,M30-39,17:00\n"
-          "Bo Fenn,M,44,M40-49,18:05")  # fmt: skip
-    assert standing(cli, "Bo Fenn", options) == [expected]
+    write("r-2024.csv", "name,sex,age,div,time\nEd Pike,M,46,M Overall,16:40\nAl Ray,M,36,M30-39,17:00\n"
+          "Bo Holt,M,44,M40-49,18:05")  # fmt: skip
+    assert standing(cli, "Bo Holt", options) == [expected]
 
 
 def test_equal_times_share_a_place_unless_places_separate_them(cli, write):
-    write("r-2024.csv", "name,sex,age,time\nJo Reed,F,41,21:00\nKay Sorn,F,44,21:00")
-    assert standing(cli, "Kay Sorn") == [["F40-44", "1"]]
-    write("r-2024.csv", "place,name,sex,age,time\n1,Jo Reed,F,41,21:00\n2,Kay Sorn,F,44,21:00")
-    assert standing(cli, "Kay Sorn") == [["F40-44", "2"]]
+    write("r-2024.csv", "name,sex,age,time\nLiv Kerr,F,41,21:00\nMay Thom,F,44,21:00")
+    assert standing(cli, "May Thom") == [["F40-44", "1"]]
+    write("r-2024.csv", "place,name,sex,age,time\n1,Liv Kerr,F,41,21:00\n2,May Thom,F,44,21:00")
+    assert standing(cli, "May Thom") == [["F40-44", "2"]]
 
 
 def test_a_faster_finisher_with_no_group_is_mentioned(cli, write):
-    write("r-2024.csv", "name,sex,age,time\nHal Ives,,42,19:00\nIo Penn,NB,43,19:10")
-    assert standing(cli, "Io Penn") == [["X40-44", "1"]]
-    assert "not counted: Hal Ives" in cli.ok("race history r-2024.csv --runner 'Io Penn'").err
+    write("r-2024.csv", "name,sex,age,time\nTam Orr,,42,19:00\nSky Bell,NB,43,19:10")
+    assert standing(cli, "Sky Bell") == [["X40-44", "1"]]
+    assert "not counted: Tam Orr" in cli.ok("race history r-2024.csv --runner 'Sky Bell'").err
 
 
 def test_a_missing_category_comes_from_other_years(cli, write):
     rows = [
-        f"{year},Al Ray,M,M,17:00\n{year},Cy Lark,M,M50,18:00\n{year},Ed Voss,M,M40,20:00"
+        f"{year},Al Ray,M,M,17:00\n{year},Cy Dean,M,M50,18:00\n{year},Ed Pike,M,M40,20:00"
         for year in (2021, 2022, 2023)
     ]
-    mine = "2021,Bo Fenn,M,M40,19:00\n2022,Bo Fenn,M,,19:00\n2023,Bo Fenn,M,M40,19:00"
+    mine = "2021,Bo Holt,M,M40,19:00\n2022,Bo Holt,M,,19:00\n2023,Bo Holt,M,M40,19:00"
     write("r-2024.csv", "\n".join(["year,name,sex,cat,time", *rows, mine]))
-    assert standing(cli, "Bo Fenn") == [["M40-49", "1"]] * 3
+    assert standing(cli, "Bo Holt") == [["M40-49", "1"]] * 3
 
 
 def test_every_format_states_the_rules(cli):

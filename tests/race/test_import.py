@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-MINUTES = "name,sex,age,time\nAda Quill,F,40,17:42:00\nBo Fenn,M,41,19:05:00\nCy Lark,M,42,34:49:00\n"
+MINUTES = "name,sex,age,time\nUna Reeve,F,40,16:51:00\nBo Holt,M,41,20:14:00\nCy Dean,M,42,37:26:00\n"
 
 
 def read(cli, *columns, source="r-2024.csv"):
@@ -11,35 +11,35 @@ def read(cli, *columns, source="r-2024.csv"):
 @pytest.mark.parametrize(
     "text",
     [
-        "Name,Gender,Age,Finish Time\nNed van Wray,Male,44,18:05",
-        'Pos,Runner,Cat,Age,Gun Time,Chip Time,Pace\n1.,"van Wray, Ned",MV40,44,18:09,18:05,5:49',
-        "Surname;Forename;M/F;Age;Age %;5k Split;Net\nvan Wray;Ned;m;44;77;9:00;00:18:05,0",
-        "Name,Last name,Sex,DOB,Date,Result\nNed,van Wray,M,16/07/79,5 May 2024,18m05s",
-        "Name,Sex,Year,Time\nNed van Wray,M,1980,18:05\nBo Fenn,M,1990,DNF\nCy Lark,M,1985,",
-        "Name,Sex,Age,Club,Time\nNed van Wray,M,44,Ely, West,18:05",
-        "Name,Sex,Age,Time\nvan Wray, Ned,M,44,18:05",
-        "Name,Sex,Age,Time\nNed van Wray,M,44,0.012557870",
-        "Official Male Results (by net time)\nName,Ag,Net Tim\nNed van Wray,44,18:05#",
-        "Name,Sex/Age,Time,Time\nNed van Wray,M/44,9:00,18:05",
-        'Year,Name,Sex,Age,Seconds\n2024.0,Ned van Wray,M,44.0,"1,085"\nTotal,,,44,1085',
-        "Name,Age,Time\nMen 40-44\nNed van Wray,44,18:05",
-        "Name,Sex,Age,Time,Status\nNed van Wray,M,44,18:05,Finished\nBo Fenn,M,30,17:00,DQ",
-        "Name,Sex,Age,Time,Status\nBo Fenn,M,30,11:00,2\nNed van Wray,M,44,18:05,1",
+        "Name,Gender,Age,Finish Time\nJan van Dyke,Male,44,18:05",
+        'Pos,Runner,Cat,Age,Gun Time,Chip Time,Pace\n1.,"van Dyke, Jan",MV40,44,18:09,18:05,5:49',
+        "Surname;Forename;M/F;Age;Age %;5k Split;Net\nvan Dyke;Jan;m;44;77;9:00;00:18:05,0",
+        "Name,Last name,Sex,DOB,Date,Result\nJan,van Dyke,M,16/07/79,5 May 2024,18m05s",
+        "Name,Sex,Year,Time\nJan van Dyke,M,1980,18:05\nBo Holt,M,1990,DNF\nCy Dean,M,1985,",
+        "Name,Sex,Age,Club,Time\nJan van Dyke,M,44,Ayr, West,18:05",
+        "Name,Sex,Age,Time\nvan Dyke, Jan,M,44,18:05",
+        "Name,Sex,Age,Time\nJan van Dyke,M,44,0.012557870",
+        "Official Male Results (by net time)\nName,Ag,Net Tim\nJan van Dyke,44,18:05#",
+        "Name,Sex/Age,Time,Time\nJan van Dyke,M/44,9:00,18:05",
+        'Year,Name,Sex,Age,Seconds\n2024.0,Jan van Dyke,M,44.0,"1,085"\nTotal,,,44,1085',
+        "Name,Age,Time\nMen 40-44\nJan van Dyke,44,18:05",
+        "Name,Sex,Age,Time,Status\nJan van Dyke,M,44,18:05,Finished\nBo Holt,M,30,17:00,DQ",
+        "Name,Sex,Age,Time,Status\nBo Holt,M,30,11:00,2\nJan van Dyke,M,44,18:05,1",
     ],
 )
 def test_one_finisher_as_timers_write_him(cli, write, text):
     write("r-2024.csv", text)
-    assert read(cli, "year", "name", "sex", "age", "seconds") == ["2024 Ned van Wray M 44 1085"]
+    assert read(cli, "year", "name", "sex", "age", "seconds") == ["2024 Jan van Dyke M 44 1085"]
 
 
 def test_gun_time_on_request_and_where_there_is_no_chip(cli, write):
-    write("r-2024.csv", "name,sex,chip,gun\nBo Fenn,M,18:05,18:09\nCy Lark,M,,19:00")
+    write("r-2024.csv", "name,sex,chip,gun\nBo Holt,M,18:05,18:09\nCy Dean,M,,19:00")
     assert read(cli, "seconds") == ["1085", "1140"]
     assert read(cli, "seconds", source="r-2024.csv --timing gun") == ["1089", "1140"]
 
 
 def test_an_unknown_heading_can_be_named(cli, write):
-    write("r-2024.csv", "Name,Zeit,Cat\nBo Fenn,18:05,M40")
+    write("r-2024.csv", "Name,Zeit,Cat\nBo Holt,18:05,M40")
     cli.refuses("race import r-2024.csv", "time=Zeit")
     assert read(cli, "seconds", source="r-2024.csv --column time=Zeit") == ["1085"]
 
@@ -47,11 +47,11 @@ def test_an_unknown_heading_can_be_named(cli, write):
 def test_what_is_skipped_is_counted_and_quoted(cli, write):
     write(
         "r-2024.csv",
-        "name,sex,age,time\nBo Fenn,M,44,18:05\nCy Lark,M,30,DNF\nDi Moss,F,30,7212\nEd Ray,M,30,19:00",
+        "name,sex,age,time\nBo Holt,M,44,18:05\nCy Dean,M,30,DNF\nDi Ward,F,30,7212\nEd Ray,M,30,19:00",
     )
     err = cli.ok("race import r-2024.csv").err
-    assert 'line 3: "Cy Lark M 30 DNF"' in err
-    assert 'line 4: "Di Moss F 30 7212"' in err
+    assert 'line 3: "Cy Dean M 30 DNF"' in err
+    assert 'line 4: "Di Ward F 30 7212"' in err
 
 
 @pytest.mark.parametrize(
@@ -59,16 +59,16 @@ def test_what_is_skipped_is_counted_and_quoted(cli, write):
     [
         ({"5k-2024.csv": MINUTES}, ""),
         ({"2024.csv": "Harbour 3 Miler\n" + MINUTES}, ""),
-        ({"2024.csv": MINUTES.replace("time", "time,pace").replace(":00\n", ":00,5:42\n")}, ""),
-        ({"2024.csv": MINUTES + "Di Moss,F,70,1:02:03\n"}, ""),
-        ({"2024.csv": MINUTES, "2025.csv": "name,sex,time\nDi Moss,F,22:15"}, ""),
+        ({"2024.csv": MINUTES.replace("time", "time,pace").replace(":00\n", ":00,5:26\n")}, ""),
+        ({"2024.csv": MINUTES + "Di Ward,F,70,1:02:03\n"}, ""),
+        ({"2024.csv": MINUTES, "2025.csv": "name,sex,time\nDi Ward,F,22:15"}, ""),
         ({"2024.csv": MINUTES}, "--time-format ms"),
     ],
 )
 def test_minutes_that_a_spreadsheet_took_for_hours(cli, write, files, option):
     for name, text in files.items():
         write(f"d/{name}", text)
-    assert read(cli, "seconds", source=f"d {option}")[:3] == ["1062", "1145", "2089"]
+    assert read(cli, "seconds", source=f"d {option}")[:3] == ["1011", "1214", "2246"]
 
 
 def test_with_nothing_to_go_by_it_asks_and_an_ultra_keeps_its_hours(cli, write):
@@ -76,47 +76,47 @@ def test_with_nothing_to_go_by_it_asks_and_an_ultra_keeps_its_hours(cli, write):
     write("100-mile-2024.csv", MINUTES)
     cli.refuses("race import r-2024.csv", "--time-format")
     for source in ("100-mile-2024.csv", "r-2024.csv --time-format hms"):
-        assert read(cli, "seconds", source=source)[0] == "63720"
+        assert read(cli, "seconds", source=source)[0] == "60660"
 
 
 def test_one_short_time_does_not_turn_an_ultra_into_minutes(cli, write):
-    write("r-2024.csv", "name,sex,time\nBo Fenn,M,19:58:41\nCy Lark,M,26:14:05\nDi Moss,F,1:10:00")
-    assert read(cli, "seconds")[1:] == ["71921", "94445"]
+    write("r-2024.csv", "name,sex,time\nBo Holt,M,21:03:17\nCy Dean,M,27:40:09\nDi Ward,F,1:10:00")
+    assert read(cli, "seconds")[1:] == ["75797", "99609"]
 
 
 def test_points_for_colons(cli, write):
-    write("r-2024.csv", "name,sex,time\nBo Fenn,M,59.05\nCy Lark,M,1.01.59")
+    write("r-2024.csv", "name,sex,time\nBo Holt,M,59.05\nCy Dean,M,1.01.59")
     assert read(cli, "seconds") == ["3545", "3719"]
 
 
 def test_a_text_list_for_each_group(cli, write):
-    lists = [("FEMALE", "Ada Quill 21:10"), ("MALE", "Bo Fenn   19:10")]
+    lists = [("FEMALE", "Una Reeve 21:10"), ("MALE", "Bo Holt   19:10")]
     write("r-2024.csv", "".join(f"{sex} AGE GROUP: 40 - 44\nName      Time\n{row}\n\n" for sex, row in lists))
-    assert read(cli, "name", "division") == ["Bo Fenn M40", "Ada Quill F40"]
+    assert read(cli, "name", "division") == ["Bo Holt M40", "Una Reeve F40"]
 
 
 def test_hours_and_minutes_at_a_marathon(cli, write):
-    write("marathon-2024.csv", "name,sex,time\nBo Fenn,M,2:45\nCy Lark,M,3:10")
+    write("marathon-2024.csv", "name,sex,time\nBo Holt,M,2:45\nCy Dean,M,3:10")
     assert read(cli, "seconds", source="marathon-2024.csv") == ["9900", "11400"]
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "name,sex,event,time\nBo Fenn,M,5K,18:05\nCy Lark,M,10K,38:00",
-        "5K results\nname,sex,time\nBo Fenn,M,18:05\n\n10K results\nname,sex,time\nCy Lark,M,38:00",
-        "name,sex,time\n5 km\nBo Fenn,M,18:05\n10 km\nCy Lark,M,38:00",
+        "name,sex,event,time\nBo Holt,M,5K,18:05\nCy Dean,M,10K,38:00",
+        "5K results\nname,sex,time\nBo Holt,M,18:05\n\n10K results\nname,sex,time\nCy Dean,M,38:00",
+        "name,sex,time\n5 km\nBo Holt,M,18:05\n10 km\nCy Dean,M,38:00",
     ],
 )
 def test_mixed_races_are_refused_until_one_is_picked(cli, write, text):
     write("r-2024.csv", text)
     cli.refuses("race import r-2024.csv", "mix races", "--race")
-    assert read(cli, "name", source="r-2024.csv --race 10k") == ["Cy Lark"]
+    assert read(cli, "name", source="r-2024.csv --race 10k") == ["Cy Dean"]
 
 
 def test_a_sheet_for_each_year_and_sex(cli, tmp_path):
     book = openpyxl.Workbook()
-    for title, name in (("2023 Men", "Bo Fenn"), ("2024 Women", "Di Moss")):
+    for title, name in (("2023 Men", "Bo Holt"), ("2024 Women", "Di Ward")):
         sheet = book.create_sheet(title)
         sheet.append(["Name", "Time"])
         sheet.append([name, "18:05"])
@@ -126,18 +126,18 @@ def test_a_sheet_for_each_year_and_sex(cli, tmp_path):
 
 def test_a_second_download_is_not_counted_twice(cli, write):
     for name in ("2024.csv", "2024 (1).csv"):
-        write(f"d/{name}", "place,name,sex,time\n1,Bo Fenn,M,18:05")
-    assert read(cli, "name", source="d") == ["Bo Fenn"]
+        write(f"d/{name}", "place,name,sex,time\n1,Bo Holt,M,18:05")
+    assert read(cli, "name", source="d") == ["Bo Holt"]
 
 
 def test_a_misprint_is_left_out_but_an_honest_gap_is_not(cli, write):
-    times = ["25:00", "32:33", "33:16", "24:52", "34:40", "35:09", "59:00"]
+    times = ["25:00", "31:08", "32:41", "23:17", "33:55", "36:02", "59:00"]
     write(
         "r-2024.csv",
         "place,name,cat,time\n" + "".join(f"{i},R{i} X,M40,{t}\n" for i, t in enumerate(times, 1)),
     )
     assert read(cli, "name") == ["R1 X", "R2 X", "R3 X", "R5 X", "R6 X", "R7 X"]
-    assert "24:52" in cli.ok("race import r-2024.csv").err
+    assert "23:17" in cli.ok("race import r-2024.csv").err
 
 
 def test_where_only_women_are_marked_the_rest_are_men(cli, write):
@@ -150,11 +150,11 @@ def test_where_only_women_are_marked_the_rest_are_men(cli, write):
 def test_the_csv_reads_back_to_the_same_table(cli, write, source):
     write(
         "d/2023.csv",
-        "pos,name,cat,time\n1,=1+1 X,V,18:00\n2,Bo Fenn,M,18:00\n3,Bo Fenn,SV,19:00.5\n4,Unknown,L,20:00\n",
+        "pos,name,cat,time\n1,=1+1 X,V,18:00\n2,Bo Holt,M,18:00\n3,Bo Holt,SV,19:00.5\n4,Unknown,L,20:00\n",
     )
     write(
         "d/2024.csv",
-        "name,sex,age,div,time\nBO FENN,M,55,M50-59,19:00\nUnknown,F,,,19:00\nDi Moss,F,9,FU12,30:00",
+        "name,sex,age,div,time\nBO HOLT,M,55,M50-59,19:00\nUnknown,F,,,19:00\nDi Ward,F,9,FU12,30:00",
     )
     first = cli.ok(f"race import {source} --format csv").out
     assert cli.ok("race import - --format csv", first).out == first
@@ -163,14 +163,14 @@ def test_the_csv_reads_back_to_the_same_table(cli, write, source):
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("r.csv", "name,time\nBo Fenn,18:05", "year"),
-        ("r-2024.csv", "name,age\nBo Fenn,44", "finish-time"),
-        ("r-2024.csv", "Bo Fenn,18:05\nCy Lark,19:00", "header line"),
+        ("r.csv", "name,time\nBo Holt,18:05", "year"),
+        ("r-2024.csv", "name,age\nBo Holt,44", "finish-time"),
+        ("r-2024.csv", "Bo Holt,18:05\nCy Dean,19:00", "header line"),
         ("r-2024.csv", "bib,time\n7,18:05", "name column"),
-        ("r-2024.csv", "name,time\nBo Fenn,DNF", "no row"),
-        ("r-2024.csv", "name,time\nBo Fenn,18.75", "seconds, minutes or hours"),
-        ("r.csv", "year,name,time\n2O24,Bo Fenn,18:05", "2O24"),
-        ("r.csv", "date,name,dob,time\n05/06/2024,Bo Fenn,06/05/1980,18:05", "--date-order"),
+        ("r-2024.csv", "name,time\nBo Holt,DNF", "no row"),
+        ("r-2024.csv", "name,time\nBo Holt,18.75", "seconds, minutes or hours"),
+        ("r.csv", "year,name,time\n2O24,Bo Holt,18:05", "2O24"),
+        ("r.csv", "date,name,dob,time\n05/06/2024,Bo Holt,06/05/1980,18:05", "--date-order"),
     ],
 )
 def test_refusals(cli, write, name, text, words):

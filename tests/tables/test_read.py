@@ -54,8 +54,8 @@ def test_encodings(write, encoding):
 
 
 def test_lines_are_those_of_the_file(write):
-    table = read_table(write("t.csv", 'Title\n\nname,time\n"Bo\nFenn",1:00\n\nCy,2:00\n'), HEADINGS, cure="")
-    assert (table.lines, table.column("name")) == ([4, 7], ["Bo Fenn", "Cy"])
+    table = read_table(write("t.csv", 'Title\n\nname,time\n"Bo\nHolt",1:00\n\nCy,2:00\n'), HEADINGS, cure="")
+    assert (table.lines, table.column("name")) == ([4, 7], ["Bo Holt", "Cy"])
 
 
 def test_a_cell_that_spans_rows_is_in_each(write):
@@ -101,7 +101,7 @@ def test_an_ods_workbook(tmp_path):
         ("name,time\n", "no rows"),
         ("name,zeit\nBo,1:00\n", "no time column .found: name, zeit"),
         ('name,time\n"Bo,1:00\nCy,2:00\n', "line 2: a quotation mark"),
-        ("name,time\nFenn, Bo,1:00\n", "line 2.*more cells"),
+        ("name,time\nHolt, Bo,1:00\n", "line 2.*more cells"),
         ("%PDF-1.4", "PDF"),
         ("PK\x03\x04broken", "not a workbook"),
     ],

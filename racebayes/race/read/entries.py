@@ -77,7 +77,7 @@ def first_name_first(name: str) -> str:
 
 
 def _capitals_last(name: str) -> str:
-    """From the continental "VAN WRAY Ned"."""
+    """From the continental "VAN DYKE Jan"."""
     words = name.split()
     cut = next((i for i, word in enumerate(words) if not word.isupper()), 0)
     return " ".join(words[cut:] + words[:cut])
