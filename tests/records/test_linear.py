@@ -61,10 +61,13 @@ def test_least_squares_crosses_two_hours_in_july_2041():
 
 
 def test_the_window_is_fifty_years_unless_the_user_chooses(cli):
-    assert cli.json("marathon fit --draws 100")["models"]["linear"]["marks"] == 17
-    assert cli.json("marathon fit --since 1900 --draws 100")["models"]["linear"]["marks"] == 44
+    assert cli.json("marathon fit --as-of 2026-10-01 --draws 100")["models"]["linear"]["marks"] == 17
+    assert (
+        cli.json("marathon fit --as-of 2026-10-01 --since 1900 --draws 100")["models"]["linear"]["marks"]
+        == 44
+    )
 
 
 def test_the_line_declines_under_six_marks(cli):
-    assert cli.json("marathon fit --since 2014")["models"]["linear"] is None
-    cli.refuses("marathon forecast --since 2014 --model linear", "needs 6 marks")
+    assert cli.json("marathon fit --since 2014 --as-of 2026-10-01")["models"]["linear"] is None
+    cli.refuses("marathon forecast --since 2014 --as-of 2026-10-01 --model linear", "needs 6 marks")
