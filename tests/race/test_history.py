@@ -60,3 +60,8 @@ def test_course_records_pipe_into_record(cli, write):
     answer = cli.json("record when --data - --distance 10k --through 2022 --time 38:00 --draws 500", records)
     assert answer["record"]["athlete"] == "B By"
     cli.refuses("race records r.csv --group M70", "M40-44")
+
+
+def test_a_group_with_no_usable_time_has_no_record(cli, write):
+    write("r-2024.csv", "name,sex,cat,time\nBo Holt,M,M40,35:10\nDi Ward,F,Wheelchair,29:10")
+    cli.refuses("race records r-2024.csv --group F", "Nobody")
