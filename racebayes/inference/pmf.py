@@ -28,9 +28,6 @@ class Pmf:
     def sd(self) -> float:
         return float(np.sqrt(self.probabilities @ (self.values - self.mean()) ** 2))
 
-    def mode(self) -> float:
-        return float(self.values[self.probabilities.argmax()])
-
     def quantile(self, level: float) -> float:
         cdf = self.probabilities.cumsum()
         if self.continuous:

@@ -38,6 +38,11 @@ def infer_births(person: Array, year: Array, youngest: Array, oldest: Array) -> 
     return births
 
 
+def likely_year(births: Array) -> Array:
+    """The median of each person's years."""
+    return births[..., POINTS // 2]
+
+
 def _from_codes(starts: Array, year: Array, youngest: Array, oldest: Array) -> Array:
     debut_age = np.arange(8, 90)
     since_debut = year - np.repeat(year[starts], np.diff(starts, append=len(year)))

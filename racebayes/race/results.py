@@ -8,6 +8,7 @@ import pandas as pd
 
 from racebayes.arrays import Array
 from racebayes.errors import InputError
+from racebayes.race.births import likely_year
 from racebayes.race.divisions import OLDEST, Kind, parse_division
 from racebayes.race.groups import FIVE_YEARS, Scheme
 from racebayes.race.notes import Notes
@@ -109,7 +110,7 @@ def with_groups(
     informed = np.bincount(rows.person, oldest - youngest < OLDEST)[rows.person] > 0
     group, guessed = np.full(len(rows), "", object), np.zeros(len(rows), bool)
     from_age, to_age = np.where(by_code, low, youngest), np.where(by_code, high, oldest)
-    likely_age = rows.year.to_numpy() - births[rows.person.to_numpy(), births.shape[1] // 2]
+    likely_age = rows.year.to_numpy() - likely_year(births)[rows.person.to_numpy()]
     editions = rows.groupby(["year", "sex"]).indices
     for (year, sex), scheme in schemes.items():
         at = editions[year, sex]

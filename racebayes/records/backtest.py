@@ -8,8 +8,8 @@ import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.inference.scoring import LEVELS, coverage, crps
-from racebayes.records import frontier, linear
-from racebayes.records.outlook import Fit, linear_fits
+from racebayes.records import linear
+from racebayes.records.outlook import fits_as_of
 from racebayes.records.progression import Progression
 
 FIRST_ORIGIN, ORIGIN_STEP = 1969, 5
@@ -52,17 +52,13 @@ def cases(
     progression: Progression, fewest: int, rng: np.random.Generator, window: float = linear.WINDOW
 ) -> Iterator[Case]:
     """Forecasts from every fifth year by which there were `fewest` records."""
-    last_whole_year = (progression.through + dt.timedelta(1)).year - 1
+    last_whole_year = progression.first_open_year - 1
     pasts = [
         past
         for year in range(FIRST_ORIGIN, last_whole_year - HORIZONS[0] + 1, ORIGIN_STEP)
         if len((past := progression.as_of(dt.date(year, 12, 31))).records) >= fewest
     ]
-    origins = [past.through for past in pasts]
-    fits: dict[str, Iterator[Fit | None]] = {
-        "frontier": frontier.fit_each(progression, origins, rng, PARTICLES),
-        "linear": linear_fits(progression, origins, window),
-    }
+    fits = fits_as_of(progression, [past.through for past in pasts], window, rng, PARTICLES)
     for past in pasts:
         origin = past.through.year
         horizons = [years for years in HORIZONS if origin + years <= last_whole_year]

@@ -95,7 +95,7 @@ def when(
     question = report_when.Question(progression, model.value, seconds, label, by)
     reached = progression.first_to_reach(seconds)
     if reached is None:
-        if by is not None and not len(progression.years_to(by)):
+        if by is not None and by < progression.first_open_year:
             raise InputError(
                 f"--by {by} ended before the data does ({progression.through}), and the mark was not "
                 "reached.\nTo forecast from an earlier date, use --as-of."
@@ -169,8 +169,8 @@ def backtest(
     if every:
         if source.event or source.data:
             raise typer.BadParameter("--all takes the place of --event and --data.")
-        names = [name for name in catalogue.events() if name not in catalogue.SNAPSHOTS]
-        lists = [source.narrow(catalogue.load_event(name)) for name in names]
+        events = [event for event in catalogue.events().values() if event.name not in catalogue.SNAPSHOTS]
+        lists = [source.narrow(event.load()) for event in events]
         subject = f"{len(lists)} events"
     else:
         lists = [source.load()]

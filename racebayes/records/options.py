@@ -117,13 +117,12 @@ class Target:
 
 
 def parse_years(text: str | None, progression: "Progression") -> list[int]:
-    first = int(progression.years_to(progression.through.year + 1)[0])
     if text is None:
         decade = (progression.through.year // 10 + 1) * 10
         return sorted({progression.through.year + 1, *range(decade, decade + 31, 10)})
     years = _numbers(text, "--years", "2030,2040")
     for year in years:
-        if year < first or year % 1:
+        if year < progression.first_open_year or year % 1:
             raise InputError(
                 f"--years: {year:g} is not a year after {progression.through}, where the data ends.\n"
                 "To forecast from an earlier date, use --as-of."

@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -60,10 +60,24 @@ def linear_outlook(fit: linear.LinearFit, speeds: Array, futures: Futures, secon
     shares = linear.bucket_share(speeds, float(fit.progression.mph(seconds)))
     before_first_draw = [0.0] * (len(futures.years) - len(speeds))
     column = [None] * len(futures.years) if shares is None else before_first_draw + shares.tolist()
-    return Outlook(seconds, futures.years, futures.chance_of(seconds), column)
+    return replace(Outlook.of(futures, seconds), bucket_shares=column)
 
 
-def linear_fits(
+def fits_as_of(
+    progression: Progression,
+    origins: Sequence[dt.date],
+    window: float,
+    rng: np.random.Generator,
+    particles: int,
+) -> dict[str, Iterator[Fit | None]]:
+    """For each model, its fit as of each of these ascending dates."""
+    return {
+        "frontier": frontier.fit_each(progression, origins, rng, particles),
+        "linear": _linear_fits(progression, origins, window),
+    }
+
+
+def _linear_fits(
     progression: Progression, origins: Sequence[dt.date], window: float
 ) -> Iterator[linear.LinearFit | None]:
     """A quick fit as of each date, or None where the line declines."""
@@ -82,11 +96,7 @@ def hindsight(
         for years in YEARS_EARLIER
         if len(progression.as_of(origin := years_before(reached.date, years)).records) >= frontier.FEWEST
     }
-    origins = list(earlier.values())
-    models: dict[str, Iterator[Fit | None]] = {
-        "frontier": frontier.fit_each(progression, origins, rng, frontier.QUICK_PARTICLES),
-        "linear": linear_fits(progression, origins, window),
-    }
+    models = fits_as_of(progression, list(earlier.values()), window, rng, frontier.QUICK_PARTICLES)
     return [
         Hindsight(
             model,

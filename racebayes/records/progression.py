@@ -66,9 +66,13 @@ class Progression:
     def mph(self, seconds: ArrayLike) -> Array:
         return np.divide(self.metres / MPH, seconds)
 
+    @property
+    def first_open_year(self) -> int:
+        """The first year that had not ended on the `through` date."""
+        return (self.through + dt.timedelta(1)).year
+
     def years_to(self, last_year: int) -> Array:
-        """The years, up to this one, that had not ended on the `through` date."""
-        return np.arange((self.through + dt.timedelta(1)).year, last_year + 1)
+        return np.arange(self.first_open_year, last_year + 1)
 
 
 @dataclass(frozen=True)

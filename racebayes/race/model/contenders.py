@@ -7,6 +7,7 @@ import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.inference.logistic import sigmoid
+from racebayes.race.births import likely_year
 from racebayes.race.groups import Scheme
 from racebayes.race.model import form
 from racebayes.race.model.field import Field
@@ -40,7 +41,7 @@ def outline(field: Field, runners: Runners, year: int) -> tuple[Array, Array, Ar
     """Without simulating: roughly each runner's log time in that year, the sd of their form, and turnout."""
     stranger = runners.person == STRANGER
     ahead = (year - np.where(stranger, runners.due, field.next_year)).clip(0)
-    age = year - runners.births[:, runners.births.shape[1] // 2]
+    age = year - likely_year(runners.births)
     sd = np.sqrt(runners.variance + (form.DRIFT * runners.looseness) ** 2 * ahead)
     missed = np.where(runners.due > 0, (year - runners.due - 1).clip(0), runners.missed + ahead)
     log_odds = runners.leaning + field.turnout.by_age(()).take(age, mode="clip")

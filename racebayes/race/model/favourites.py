@@ -7,6 +7,7 @@ import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.inference.sampling import Dice, batches
+from racebayes.race.births import likely_year
 from racebayes.race.model import form
 from racebayes.race.model.contenders import contenders, members, outline
 from racebayes.race.model.field import Field
@@ -50,7 +51,7 @@ def favourites(
             who = everyone[rows]
             chances[:, who] += share * _outside_chances(to_beat, centre[who], sd[who], known.looseness[who])
         chances[:, people] = simulated
-        group[everyone] = scheme.labels(sex)[scheme.band(year - births[:, births.shape[1] // 2])]
+        group[everyone] = scheme.labels(sex)[scheme.band(year - likely_year(births))]
     win, podium = chances.clip(0, 1)
     return Chances(win, podium, start, np.exp(centre), group)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from racebayes.arrays import Array
 from racebayes.inference.sampling import Dice
+from racebayes.race.births import likely_year
 from racebayes.race.model.contenders import contenders
 from racebayes.race.model.field import Field
 from racebayes.race.model.runners import STRANGER, Runners
@@ -70,7 +71,8 @@ def forecast(
     named = np.flatnonzero((runners.person[who] != STRANGER) & (who != me))
 
     win, podium, mine, to_beat = np.zeros((4, len(years), dice.draws))
-    starts, beats, together, blocks = np.zeros((4, len(years), len(named)))
+    starts, beats = np.zeros((2, len(named)))
+    together, blocks = np.zeros((2, len(years), len(named)))
     for day in race_days(field, runners.always_starting(me), who, years[-1], dice):
         if day.year not in years:
             continue
@@ -84,15 +86,15 @@ def forecast(
         together[i] += same.sum(axis=1)
         blocks[i] += (same & (times <= for_podium) & (times < expected + 0.02)).sum(axis=1)
         if not i:
-            starts[i] += np.isfinite(times).sum(axis=1)
-            beats[i] += (day.expected[named] + day.luck[named] < expected + day.luck[at]).sum(axis=1)
+            starts += np.isfinite(times).sum(axis=1)
+            beats += (day.expected[named] + day.luck[named] < expected + day.luck[at]).sum(axis=1)
 
     threat = _PATIENCE ** np.arange(len(years)) @ blocks / dice.draws
     rivals = [
         Rival(
             int(runners.person[who[named[j]]]),
-            starts[0, j] / dice.draws,
-            beats[0, j] / dice.draws,
+            starts[j] / dice.draws,
+            beats[j] / dice.draws,
             [year for year, count in zip(years, together[:, j], strict=True) if count > dice.draws / 3],
         )
         for j in np.argsort(-threat, kind="stable")[:RIVALS]
@@ -100,7 +102,7 @@ def forecast(
     ]
     return Outlook(
         years=np.array(years),
-        groups=[scheme.label(sex, int(each[len(each) // 2])) for each in bands.values()],
+        groups=[scheme.label(sex, int(scheme.band(year - likely_year(births)))) for year in years],
         p_win=win.mean(axis=1),
         p_podium=podium.mean(axis=1),
         p_win_by_then=1 - (1 - win).cumprod(axis=0).mean(axis=1),

@@ -11,6 +11,7 @@ from racebayes.race.people import Alias
 from racebayes.race.read.columns import headings
 from racebayes.race.read.entries import first_name_first, read_entries
 from racebayes.race.read.finishers import Dialect
+from racebayes.race.read.sheet import has_names
 from racebayes.tables.read import read_table, read_tables
 from racebayes.tables.table import vocabulary
 from racebayes.units.dates import parse_year
@@ -40,7 +41,7 @@ def read_entrants(path: str | Path, year: int, dialect: Dialect, notes: Notes) -
     """The name, sex, age and code of everyone entered for that year."""
     frames = []
     for table in read_tables(path, headings(dialect.columns)):
-        if table.has("name") or table.has("last"):
+        if has_names(table):
             entries = read_entries(table, np.full(len(table.rows), year), notes, dialect.date_order)
             columns = {
                 "name": entries.names,

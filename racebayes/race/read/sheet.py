@@ -74,8 +74,12 @@ def read_sheet(
     return Sheet(table, years, entries, places, times, _races(table, headings))
 
 
+def has_names(table: Table) -> bool:
+    return table.has("name") or table.has("last")
+
+
 def has_results(table: Table) -> bool:
-    return any(map(table.has, TIMES)) and (table.has("name") or table.has("last"))
+    return any(map(table.has, TIMES)) and has_names(table)
 
 
 def missing_column(table: Table) -> InputError:
