@@ -121,7 +121,7 @@ def _with_aliases(aliases: Sequence[Alias], chosen: Array, linked: Array, rows: 
     free, labels = chosen < 0, np.empty(len(rows), object)
     labels[free] = linked
     existing = {key(name): label for name, label in zip(rows.name[free], labels[free], strict=True)}
-    existing |= {key(label): label for label in set(labels[free])}
+    existing |= {key(label): label for label in dict.fromkeys(labels[free])}
     people = np.array([existing.setdefault(key(alias.person), alias.person) for alias in aliases], object)
     labels[~free] = people[chosen[~free]]
     twice = pd.DataFrame({"label": labels, "year": rows.year}).duplicated(keep=False).to_numpy()

@@ -84,6 +84,11 @@ def test_one_short_time_does_not_turn_an_ultra_into_minutes(cli, write):
     assert read(cli, "seconds")[1:] == ["75797", "99609"]
 
 
+def test_a_last_finisher_is_not_taken_for_a_totals_row(cli, write):
+    write("r-2024.csv", "name,sex,time\nBo Holt,M,18:05\nSum Yee,F,19:00")
+    assert read(cli, "name") == ["Bo Holt", "Sum Yee"]
+
+
 def test_points_for_colons(cli, write):
     write("r-2024.csv", "name,sex,time\nBo Holt,M,59.05\nCy Dean,M,1.01.59")
     assert read(cli, "seconds") == ["3545", "3719"]

@@ -21,7 +21,7 @@ from racebayes.units.distances import distance_in
 from racebayes.units.times import parse_seconds
 
 _SEX_WORD = re.compile(r"(?i)(?<![a-z])((?:wo)?mens?|(?:fe)?males?|ladies)(?![a-z])")
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean)\b")
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean)(\W*$|\W+\d)")
 _NOT_FINISHED = re.compile(
     r"\b(dn[fsq]|dsq|dq|disq\w*|ret|rtd|retired|wd|withdr\w+|dropped|otl|ootl|timed out|abd|"
     r"abandon\w*|no show|scr|scratch\w*|did not \w+|non.?(finish|start)\w*|not (finish|start)\w*)\b",
