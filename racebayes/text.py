@@ -9,8 +9,8 @@ _UNSEEN = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
 _LEAST_LIKENESS = 40  # out of 100
-FORMULA_SIGNS = "=+-@"
-_FORMULA = re.compile(f"'*[{re.escape(FORMULA_SIGNS)}]")
+_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA_ON_A_LINE = re.compile(rf"\n{_FORMULA.pattern}")
 _NO_DECOMPOSITION = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
 )
@@ -32,6 +32,11 @@ def folded(text: str) -> str:
 def key(text: str) -> str:
     """Only the folded letters and digits: equal for "O'Ward" and "o ward"."""
     return "".join(filter(str.isalnum, folded(text)))
+
+
+def holds_formula(cells: Iterable[str]) -> bool:
+    """Whether any may need `guard_formula`. One look at them all is far quicker than one at each."""
+    return bool(_FORMULA_ON_A_LINE.search("\n" + "\n".join(cells)))
 
 
 def guard_formula(cell: str) -> str:

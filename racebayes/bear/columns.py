@@ -7,7 +7,7 @@ from racebayes.bear.rivals import Start
 from racebayes.errors import InputError, quoted
 from racebayes.tables.columns import Field, share
 from racebayes.tables.headings import vocabulary, words_of
-from racebayes.tables.table import Table, each
+from racebayes.tables.table import Table
 from racebayes.text import key
 from racebayes.units import dates
 
@@ -34,7 +34,7 @@ def starts_of(table: Table, date_order: str | None) -> Sequence[Start]:
     readings = dates.readings(cells, date_order)
     starts: list[Start] = [
         day if day and not bare else year
-        for year, day, bare in zip(years, readings[0], each(dates.parse_year, cells), strict=True)
+        for year, day, bare in zip(years, readings[0], map(dates.parse_year, cells), strict=True)
     ]
     if len(set(starts)) == len(set(years)):
         return years
@@ -45,7 +45,7 @@ def starts_of(table: Table, date_order: str | None) -> Sequence[Start]:
 
 def _days_or_years(table: Table) -> list[str]:
     """A list may have a column of each. An empty cell carries on from the row above, within its year."""
-    years = table.column("year").copy()
+    years = list(table.column("year"))
     for row in range(1, len(years)):
         years[row] = years[row] or years[row - 1]
 
@@ -53,7 +53,7 @@ def _days_or_years(table: Table) -> list[str]:
         meaning = HEADINGS(heading)
         if not (meaning and meaning.field == "year" and meaning.is_whole) or index == table.columns["year"]:
             continue
-        days = table.cells(index).copy()
+        days = list(table.cells(index))
         for row in range(1, len(days)):
             if not days[row] and years[row] == years[row - 1]:
                 days[row] = days[row - 1]

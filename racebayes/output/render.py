@@ -12,7 +12,7 @@ from typing import Any
 from racebayes.output.page import as_html
 from racebayes.output.plain import as_text
 from racebayes.output.report import Kind, Report, Rows
-from racebayes.text import FORMULA_SIGNS, guard_formula
+from racebayes.text import guard_formula, holds_formula
 
 __all__ = ["as_csv", "as_html", "as_json", "as_page", "as_table", "as_text"]
 
@@ -43,8 +43,7 @@ def as_csv(report: Report) -> bytes:
 
 def _guarded(cells: list[Any]) -> list[Any]:
     """So that no spreadsheet runs a user's text as a formula."""
-    text = "\n".join(["", *map(str, cells)])
-    if not any(sign in text and f"\n{sign}" in text for sign in FORMULA_SIGNS + "'"):  # spares most columns
+    if not holds_formula(cell for cell in set(cells) if isinstance(cell, str)):  # spares most columns
         return cells
     return [guard_formula(cell) if isinstance(cell, str) else cell for cell in cells]
 

@@ -82,7 +82,8 @@ def _plain(values: Iterable[Any], kind: Kind) -> list[Any]:
     if not kind.is_numeric:
         return listed
     convert = _CONVERSIONS.get(kind, float)
-    return [None if value is None or value != value else convert(value) for value in listed]
+    plain = {value: convert(value) for value in set(listed) if value is not None and value == value}
+    return list(map(plain.get, listed))
 
 
 def _whole_if_it_is(seconds: float) -> float:

@@ -4,6 +4,7 @@ AS_READ: dict[str, type] = {
     "edition": int,  # an index into the editions
     "year": int,  # the edition's
     "name": str,  # as First Last, in this row's own spelling
+    "name_number": int,  # the same in all rows with that spelling, and far quicker to compare
     "sex": str,  # M, F, X or empty
     "age": float,  # on the day, or NaN
     "code": str,  # the category, in a spelling that means the same in any edition

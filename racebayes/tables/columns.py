@@ -88,7 +88,7 @@ def sample(table: Table, vocabulary: Vocabulary) -> list[Column]:
         rows = [row for start in starts for row in rows[start : start + _BLOCK_ROWS]]
     rows = [row for row in rows if len(set(map(str.strip, row)) - {""}) > 1] or rows
     return [
-        Column(i, heading, vocabulary(heading), tidy_column(rows, i))
+        Column(i, heading, vocabulary(heading), list(tidy_column(rows, i)))
         for i, heading in enumerate(table.header)
     ]
 

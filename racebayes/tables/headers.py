@@ -22,7 +22,9 @@ _FEWEST_ROWS = 3  # above the first header, fewer rows of figures than this are 
 def find_tables(grid: Grid, vocabulary: Vocabulary) -> Iterator[Table]:
     """A table under each header, with no columns chosen yet. Rows above any header make one too."""
     kept = [row and (row[0][:1].isalnum() or not _DECORATION.fullmatch("".join(row))) for row in grid.rows]
-    rows, lines = list(compress(grid.rows, kept)), list(compress(grid.lines, kept))
+    rows, lines = grid.rows, grid.lines
+    if not all(kept):
+        rows, lines = list(compress(rows, kept)), list(compress(lines, kept))
 
     def table(titles: list[Row], header: Row, start: int, end: int) -> Table:
         body = rows[start:end]

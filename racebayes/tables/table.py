@@ -1,25 +1,20 @@
 """The rows under one header, and the column that holds each field."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from operator import itemgetter
-from typing import TypeVar
 
+import numpy as np
+
+from racebayes.arrays import Ints
+from racebayes.cells import Cells
 from racebayes.errors import InputError
 from racebayes.text import unguard_formula
 
-Parsed = TypeVar("Parsed")
 _BADGE = re.compile(r"(?i)^(\w)\w?\n(?=\1)")  # initials in place of a photograph
 _WRAPPED_NAME = re.compile(r"[^\s\d]+\s+[^\s\d]+")
-
-
-def each(parse: Callable[[str], Parsed], cells: Sequence[str]) -> list[Parsed]:
-    """Parse every cell, but each different text only once."""
-    parsed = {cell: parse(cell) for cell in set(cells)}
-    if len(parsed) == 1:  # as in a column that is not there
-        return [*parsed.values()] * len(cells)
-    return list(map(parsed.__getitem__, cells))
 
 
 def lines_of(cell: str) -> list[str]:
@@ -37,15 +32,15 @@ def joined(row: Sequence[str]) -> str:
     return " ".join(" ".join(row).split())
 
 
-def tidy_column(rows: Sequence[Sequence[str]], index: int) -> list[str]:
+def tidy_column(rows: Sequence[Sequence[str]], index: int) -> Cells:
     """Mostly the cells are tidy already, and one look at them all is far quicker than tidying each."""
     try:
-        cells = list(map(itemgetter(index), rows))
+        cells = Cells.of(map(itemgetter(index), rows))
     except IndexError:
-        cells = [row[index] if index < len(row) else "" for row in rows]
-    text = f"|{'|'.join(cells)}|"
+        cells = Cells.of(row[index] if index < len(row) else "" for row in rows)
+    text = f"|{'|'.join(cells.distinct)}|"
     is_tidy = text.isprintable() and not any(mess in text for mess in ("  ", " |", "| ", "|'"))
-    return cells if is_tidy else each(tidy, cells)
+    return cells if is_tidy else cells.rewritten(tidy)
 
 
 @dataclass(frozen=True)
@@ -60,16 +55,16 @@ class Table:
     rows: list[list[str]]
     lines: Sequence[int]
     unit: str = "line"
-    _tidied: dict[int, list[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _tidied: dict[int, Cells] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def has(self, field: str) -> bool:
         return field in self.columns
 
-    def column(self, field: str) -> list[str]:
+    def column(self, field: str) -> Cells:
         """The tidy cells of this field, or empty ones if there is none."""
-        return self.cells(self.columns[field]) if self.has(field) else [""] * len(self.rows)
+        return self.cells(self.columns[field]) if self.has(field) else Cells.empty(len(self.rows))
 
-    def cells(self, index: int) -> list[str]:
+    def cells(self, index: int) -> Cells:
         """The tidy cells of one column."""
         if index not in self._tidied:
             self._tidied[index] = tidy_column(self.rows, index)
@@ -86,10 +81,22 @@ class Table:
     def where(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.lines[row]}"
 
-    def only(self, rows: list[int]) -> "Table":
+    def having(self, columns: dict[str, int]) -> "Table":
+        """With these as the columns of its fields."""
+        table = replace(self, columns=columns)
+        table._tidied.update(self._tidied)
+        return table
+
+    def only(self, rows: Ints) -> "Table":
+        """Some of its rows, which are given in order."""
         if len(rows) == len(self.rows):
             return self
-        return replace(self, rows=[self.rows[i] for i in rows], lines=[self.lines[i] for i in rows])
+        wanted = np.isin(np.arange(len(self.rows)), rows).tolist()
+        table = replace(
+            self, rows=list(compress(self.rows, wanted)), lines=list(compress(self.lines, wanted))
+        )
+        table._tidied.update({index: cells.only(rows) for index, cells in self._tidied.items()})
+        return table
 
     def followed_by(self, others: Sequence["Table"]) -> "Table":
         """With the rows of tables that carry on from it."""

@@ -60,7 +60,7 @@ class Scrutiny:
         self._when, self._seconds = rows.when.to_numpy(), rows.seconds.to_numpy()
         self._sex, self._apart = rows.sex.to_numpy(), rows.apart.to_numpy()
         self._anonymous = rows.anonymous.to_numpy()
-        self._name = pd.factorize(rows.name)[0]
+        self._name = rows.name_number.to_numpy()
         log_time = np.log(self._seconds)
         self._pace = log_time - edition_effects(self._edition, self._person, log_time)[self._edition]
 

@@ -116,7 +116,7 @@ def _time_parts(table: Table) -> list[str]:
 
 def _summed(table: Table, parts: list[str]) -> list[str]:
     if parts == ["seconds"]:
-        return without_thousands(table.column("seconds"))
+        return without_thousands(list(table.column("seconds")))
     cells = []
     for row in zip(*map(table.column, parts), strict=True):
         if any(row) and all(_NUMBER.fullmatch(cell) for cell in row if cell):

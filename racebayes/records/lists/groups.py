@@ -30,7 +30,7 @@ def groups(
             yield (cells[members[0]], *names), fewer
 
 
-def _parting_column(table: Table, marks: Marks, measure: Measure) -> list[str] | None:
+def _parting_column(table: Table, marks: Marks, measure: Measure) -> Sequence[str] | None:
     """The cells of the column that parts these rows into the fewest lists. Known headings come first."""
     whole = in_order(marks.values(), measure)
     is_muddled = not (is_progression(whole, measure) or is_series(whole))

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from racebayes.arrays import Ints, Texts
+from racebayes.cells import Cells
 from racebayes.inference.logistic import sigmoid
 from racebayes.results.editions import Edition
 from racebayes.results.notes import Notes
 from racebayes.results.people.aliases import Alias, aliased, with_aliases
 from racebayes.results.people.linking import LINKED_BY, Linker, Unsure
-from racebayes.results.people.names import plain_names
+from racebayes.results.people.names import names_in, plain_names
 from racebayes.results.people.parameters import Parameters
 from racebayes.results.people.renamed import changed_surnames
 
@@ -61,7 +62,8 @@ def match(rows: pd.DataFrame, entries: pd.DataFrame) -> Ints:
     coming = entries.assign(edition=rows.edition.max() + 1, seconds=np.nan, anonymous=False)
     coming = coming.reindex(columns=LINKED_BY, fill_value="")
     known = np.append(rows.person, np.full(len(entries), -1))
-    linker = Linker(pd.concat([rows[LINKED_BY], coming], ignore_index=True), known, DEFAULTS)
+    names = Cells.of([*rows.name.tolist(), *entries.name.tolist()])
+    linker = Linker(pd.concat([rows[LINKED_BY], coming], ignore_index=True), names, known, DEFAULTS)
     linker.link()
     sets = linker.sets.of_rows()
     person = np.full(sets.max() + 1, -1)
@@ -70,16 +72,16 @@ def match(rows: pd.DataFrame, entries: pd.DataFrame) -> Ints:
 
 
 def _linked(rows: pd.DataFrame, notes: Notes, p: Parameters) -> tuple[Ints, Texts, list[Doubt]]:
-    known = _known(rows, notes)
+    known, names = _known(rows, notes), names_in(rows)
     if ((known >= 0) | rows.anonymous).all():
         given = pd.factorize(np.where(known >= 0, known, -1 - np.arange(len(rows))))[0]
-        return given, _labels(rows, given), []
-    linker = Linker(rows, known, p)
+        return given, _labels(rows, names, given), []
+    linker = Linker(rows, names, known, p)
     respelt = linker.link()
     person = linker.sets.people()
     doubts = _doubts(rows, person, respelt, "another spelling")
     doubts += _doubts(rows, person, changed_surnames(linker, p), "another surname")
-    return person, _labels(rows, person), sorted(doubts, key=lambda doubt: doubt.probability)
+    return person, _labels(rows, names, person), sorted(doubts, key=lambda doubt: doubt.probability)
 
 
 def _doubts(rows: pd.DataFrame, person: Ints, unsure: Unsure, why: str) -> list[Doubt]:
@@ -119,9 +121,9 @@ def _numbers_rows(given: pd.DataFrame) -> bool:
     return bool(given.drop_duplicates(["name", "edition"]).name.duplicated().sum() >= FEWEST_REGULARS)
 
 
-def _labels(rows: pd.DataFrame, person: Ints) -> Texts:
+def _labels(rows: pd.DataFrame, names: Cells, person: Ints) -> Texts:
     """The label that a person came with, or else their usual name, numbered if it is taken."""
-    labels = _usual_names(rows, person)
+    labels = _usual_names(names, person)
     came_with = np.zeros(len(labels), bool)
     if any(rows.label.tolist()):
         worded = np.array([any(map(str.isalpha, label)) for label in rows.label.tolist()])
@@ -143,11 +145,18 @@ def _labels(rows: pd.DataFrame, person: Ints) -> Texts:
     return labels
 
 
-def _usual_names(rows: pd.DataFrame, person: Ints) -> Texts:
+def _usual_names(names: Cells, person: Ints) -> Texts:
     """Each person's commonest spelling with a full forename. Ties go to the latest."""
-    spelling, names = pd.factorize(rows.name.to_numpy())
-    usage = pd.factorize(person.astype(np.int64) * len(names) + spelling)[0]
-    is_full = np.array([" " not in name[:3] for name in names.tolist()])  # not "B Holt" or "B. Holt"
-    order = np.lexsort((np.bincount(usage)[usage], is_full[spelling], person))
-    usual = names[spelling[order[np.bincount(person).cumsum() - 1]]]
-    return np.where(usual == "", UNNAMED, usual)
+    latest = np.zeros(person.max() + 1, int)
+    latest[person] = names.number
+    respelt = np.bincount(person, names.number != latest[person]) > 0  # most have one spelling
+
+    rows = np.flatnonzero(respelt[person])
+    who, spelling = person[rows], names.number[rows]
+    usage = pd.factorize(who.astype(np.int64) * len(names.distinct) + spelling)[0]
+    is_full = names.only(rows).parsed(lambda name: " " not in name[:3], bool)  # not "B Holt" or "B. Holt"
+    by_merit = np.lexsort((np.bincount(usage)[usage], is_full))
+    usual = latest.copy()
+    usual[who[by_merit]] = spelling[by_merit]
+    labels = np.array(names.distinct, object)[usual]
+    return np.where(labels == "", UNNAMED, labels)

@@ -15,13 +15,14 @@ import numpy as np
 import pandas as pd
 
 from racebayes.arrays import Flags, Floats, Ints
+from racebayes.cells import Cells
 from racebayes.results.people.evidence import Evidence, club_numbers
 from racebayes.results.people.parameters import Parameters
 from racebayes.results.people.sets import Sets
 from racebayes.results.people.spelling import Spellings, distinct_pairs, neighbours
 from racebayes.results.strength import edition_effects
 
-LINKED_BY = ["edition", "when", "name", "anonymous", "sex", "youngest", "oldest", "club", "seconds"]
+LINKED_BY = ["edition", "when", "anonymous", "sex", "youngest", "oldest", "club", "seconds"]
 MOST_ROUNDS = 12
 RARE_NAME = 0.5  # with fewer namesakes expected, like results are one person's without more ado
 LIKE_PACE = 0.15  # a gap between a name's paces that is wider than this parts its results at first
@@ -47,9 +48,9 @@ class Linker:
     `known` numbers the people whose identity is given, and is -1 on other rows.
     """
 
-    def __init__(self, rows: pd.DataFrame, known: Ints, p: Parameters) -> None:
+    def __init__(self, rows: pd.DataFrame, names: Cells, known: Ints, p: Parameters) -> None:
         self._p = p
-        self.spellings = Spellings.of(rows.name.to_numpy(object), rows.anonymous.to_numpy())
+        self.spellings = Spellings.of(names, rows.anonymous.to_numpy())
         spelling, edition = self.spellings.of_row, rows.edition.to_numpy()
         named = spelling >= 0
         bearer = np.where(named, spelling, len(self.spellings) + np.arange(len(rows)))

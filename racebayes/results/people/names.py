@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from racebayes.arrays import Flags
+from racebayes.cells import Cells
 from racebayes.results.groups.codes import OLDEST
 from racebayes.text import folded
 
@@ -25,10 +26,13 @@ _PLACEHOLDER = re.compile(
 )
 
 # All the names are tidied at once, as one text with a line break before and after each.
-_DROPPED = re.compile(r"\([^()\n]*\)|['’‘`´]")
+_BRACKETED = re.compile(r"\([^()\n]*\)")
+_APOSTROPHES = "'’‘`´"
+_UNUSUAL = re.compile(r"[^a-z \n]")
 _TIDYING = [
     (re.compile(r"  +"), " "),
-    (re.compile(r" \n ?|\n "), "\n"),
+    (re.compile(r" \n"), "\n"),
+    (re.compile(r"\n "), "\n"),
     (re.compile(r"\n(?:dr|mr|mrs|ms|miss|prof|rev|fr) (?=\S+ \S)"), "\n"),
     (re.compile(r" (?:jr|sr|jnr|snr|ii|iii|iv)(?=\n)"), ""),
     (re.compile(r" o (?=\S)"), " o"),
@@ -37,13 +41,21 @@ _TIDYING = [
 ]
 
 
+def names_in(rows: pd.DataFrame) -> Cells:
+    number, numbers = pd.factorize(rows.name_number.to_numpy())
+    some_row = np.empty(len(numbers), np.intp)
+    some_row[number] = np.arange(len(rows))
+    return Cells(rows.name.to_numpy()[some_row].tolist(), number)
+
+
 def plain_names(names: Sequence[str]) -> list[str]:
     """In lower case, without accents, titles, middle initials or punctuation, and with Mac as Mc."""
     text = "\n".join(["", *(name if name.isascii() else _folded(name) for name in names), ""]).lower()
-    text = _DROPPED.sub("", text)
+    text = _BRACKETED.sub("", text)
     # Marks stay, since they are the vowels of Thai and of the Indian scripts.
-    for sign in {each for each in set(text) - {"\n"} if unicodedata.category(each)[0] not in "LMN"}:
-        text = text.replace(sign, " ")
+    for sign in set(_UNUSUAL.findall(text)):
+        if unicodedata.category(sign)[0] not in "LMN":
+            text = text.replace(sign, "" if sign in _APOSTROPHES else " ")
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
     return text.split("\n")[1:-1]
@@ -56,10 +68,11 @@ def _folded(name: str) -> str:
 
 def placeholders(rows: pd.DataFrame) -> Flags:
     """Rows that name nobody: "Unknown", or a lone word that one edition uses again and again."""
-    name, names = pd.factorize(rows.name.to_numpy())
-    nobody = {"", *_PLACEHOLDER.findall("\n".join(["", *names, ""]))}
-    lone = np.array([" " not in each and not SYLLABIC.search(each) for each in names.tolist()])
-    ageless = (rows.oldest - rows.youngest).to_numpy() == OLDEST
-    uses = rows.loc[lone[name] & ageless, ["edition", "name"]].value_counts()
-    nobody.update(uses[uses >= REPEATS].index.get_level_values("name"))
-    return np.array([each in nobody for each in names.tolist()], bool)[name]
+    names = names_in(rows)
+    nobody = {"", *_PLACEHOLDER.findall("\n".join(["", *names.distinct, ""]))}
+    ageless = rows.loc[rows.oldest - rows.youngest == OLDEST, ["edition", "name", "name_number"]]
+    uses = ageless.groupby(["edition", "name_number"]).name.transform("size")
+    nobody.update(
+        name for name in ageless.name[uses >= REPEATS] if " " not in name and not SYLLABIC.search(name)
+    )
+    return names.parsed(nobody.__contains__, bool)

@@ -4,8 +4,10 @@ Candidates come from sorted neighbourhoods (Hernández and Stolfo, "The merge/pu
 databases", 1995), so the work grows with the names, not with their pairs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from racebayes.arrays import Flags, Floats, Ints, Texts
+from racebayes.cells import Cells
 from racebayes.results.people.names import SYLLABIC, plain_names
 from racebayes.results.people.parameters import Parameters
 
@@ -40,30 +43,34 @@ class Words:
     words: Texts
 
     @classmethod
-    def of(cls, words: list[str]) -> "Words":
-        index, distinct = pd.factorize(np.array(words, object))
+    def of(cls, words: Texts) -> "Words":
+        index, distinct = pd.factorize(words)
         order = np.array(sorted(range(len(distinct)), key=distinct.tolist().__getitem__), int)
         return cls(order.argsort()[index], distinct[order])
 
-    def alike(self, block: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-        """Pairs of spellings in one block that may be a slip apart, their edits and the shorter length.
+    @cached_property
+    def lengths(self) -> Ints:
+        """By spelling."""
+        return np.fromiter(map(len, self.words.tolist()), int)[self.index]
 
-        One slip leaves the start or the end of a word whole, so neighbours are sought from each end.
-        """
-        words = self.words.tolist()
-        from_the_end = np.array([word[::-1] for word in words], LONGEST_WORD).argsort().argsort()
-        one, other = neighbours(block, self.index, from_the_end[self.index])
-        length = np.array(list(map(len, words)), int)[self.index]
-        edits = np.full(len(one), MOST_EDITS + 1)
-        close = self._could_be_close(one, other) & (abs(length[one] - length[other]) <= MOST_EDITS)
-        edits[close] = self.compare(OSA.distance, one[close], other[close])
-        return one, other, edits, np.minimum(length[one], length[other])
+    def neighbours(self, block: Ints) -> tuple[Ints, Ints]:
+        """Pairs of spellings in one block whose words start or end alike. One slip leaves an end whole."""
+        backwards = np.array([word[::-1] for word in self.words.tolist()], LONGEST_WORD)
+        from_the_end = backwards.argsort().argsort()[self.index]
+        # No two spellings have both words the same, so these sorts have no ties.
+        orders = (np.argsort(block * len(self.words) + rank) for rank in (self.index, from_the_end))
+        return _near_in(block, orders)
 
-    def _could_be_close(self, one: Ints, other: Ints) -> Flags:
+    def could_be_close(self, one: Ints, other: Ints) -> Flags:
         """An edit changes at most two of the letters used, and those are far cheaper to count."""
         letters = np.array(self.words, LONGEST_WORD).view(np.uint32).reshape(len(self.words), -1)
         used = np.bitwise_or.reduce(np.uint32(1) << letters % 32, axis=1)[self.index]
-        return np.asarray(np.bitwise_count(used[one] ^ used[other]) <= 2 * MOST_EDITS)
+        close = np.bitwise_count(used[one] ^ used[other]) <= 2 * MOST_EDITS
+        close[close] = abs(self.lengths[one[close]] - self.lengths[other[close]]) <= MOST_EDITS
+        return np.asarray(close)
+
+    def shorter(self, one: Ints, other: Ints) -> Ints:
+        return np.minimum(self.lengths[one], self.lengths[other])
 
     def compare(self, scorer: Callable[..., int], one: Ints, other: Ints) -> Ints:
         words, other_words = (self.words[self.index[each]].tolist() for each in (one, other))
@@ -86,25 +93,15 @@ class Spellings:
     syllabic: Flags
 
     @classmethod
-    def of(cls, names: Texts, anonymous: Flags) -> "Spellings":
+    def of(cls, names: Cells, anonymous: Flags) -> "Spellings":
         """Names that differ only in their spaces are one spelling."""
-        of_row, written = pd.factorize(np.where(anonymous, "", names))
-        plain = plain_names(written.tolist())
-        of_written = pd.factorize(np.array([name.replace(" ", "") or None for name in plain], object))[0]
-        firsts = np.flatnonzero(~pd.Index(of_written).duplicated() & (of_written >= 0))
-        examples = [plain[i] for i in firsts.tolist()]
-        syllabic = [not name.isascii() and bool(SYLLABIC.search(name)) for name in examples]
-        parts = [
-            _syllabic_parts(name) if is_so else name.partition(" ")
-            for name, is_so in zip(examples, syllabic, strict=True)
-        ]
-        return cls(
-            of_row=of_written[of_row],
-            first=Words.of([first if last else "" for first, _, last in parts]),
-            last=Words.of([last.replace(" ", "") or first for first, _, last in parts]),
-            several_surnames=np.array([" " in last for _, _, last in parts], bool),
-            syllabic=np.array(syllabic, bool),
-        )
+        plain = np.array(plain_names(names.distinct), object)
+        plain[names.number[anonymous]] = ""
+        unspaced = np.array([name.replace(" ", "") or None for name in plain.tolist()], object)
+        of_name = pd.factorize(unspaced)[0]
+        is_new = of_name > np.maximum.accumulate(np.append(-1, of_name[:-1]))
+        first, last, several_surnames, syllabic = _parts(plain[is_new].tolist())
+        return cls(of_name[names.number], Words.of(first), Words.of(last), several_surnames, syllabic)
 
     def __len__(self) -> int:
         return len(self.syllabic)
@@ -126,14 +123,17 @@ class Spellings:
         return one[best], other[best], chance[best]
 
     def _surnames(self, p: Parameters) -> Variants:
-        one, other, edits, shorter = self.last.alike(self.first.index)
+        one, other = self.last.neighbours(self.first.index)
+        double = self.several_surnames[one] | self.several_surnames[other]
+        hopeful = np.flatnonzero(double | self.last.could_be_close(one, other))
+        one, other, double = one[hopeful], other[hopeful], double[hopeful]
+        edits, shorter = self.last.compare(OSA.distance, one, other), self.last.shorter(one, other)
         slips = [
             (edits == 1) & (shorter >= SHORTEST_SURNAME),
             (edits == 2) & (shorter >= SHORTEST_SURNAME + LETTERS_FOR_A_BIG_SLIP),
         ]
         chance = np.select(slips, [p.slip, p.big_slip])
         # One of two surnames, or a middle name, may be left off.
-        double = self.several_surnames[one] | self.several_surnames[other]
         long = np.flatnonzero(double & (shorter >= SHORTEST_SURNAME))
         start, end = (
             self.last.compare(side.similarity, one[long], other[long]) for side in (Prefix, Postfix)
@@ -142,12 +142,13 @@ class Spellings:
         return one, other, chance
 
     def _forenames(self, p: Parameters) -> Variants:
-        one, other, edits, shorter = self.first.alike(self.last.index)
-        initial = np.array(self.first.words, "U1")[self.first.index]
+        one, other = self.first.neighbours(self.last.index)
+        initial = np.array(self.first.words, "U1").view(np.uint32)[self.first.index]
         same_initial = initial[one] == initial[other]
-        shared = np.zeros(len(one), int)
-        shared[same_initial] = self.first.compare(Prefix.similarity, one[same_initial], other[same_initial])
-        cut_short = same_initial & (shared == shorter)
+        hopeful = np.flatnonzero(same_initial | self.first.could_be_close(one, other))
+        one, other, same_initial = one[hopeful], other[hopeful], same_initial[hopeful]
+        edits, shorter = self.first.compare(OSA.distance, one, other), self.first.shorter(one, other)
+        cut_short = same_initial & (self.first.compare(Prefix.similarity, one, other) == shorter)
         ways = [
             cut_short & (shorter >= SHORTEST_FORENAME),
             cut_short,
@@ -181,18 +182,39 @@ class Spellings:
         return np.where((first >= 0) & (last >= 0), found, -1)
 
 
-def _syllabic_parts(name: str) -> tuple[str, str, str]:
+def _parts(names: list[str]) -> tuple[Texts, Texts, Flags, Flags]:
+    """Forenames; surnames, run together; whether there are several; and whether the name is syllabic."""
+    parts = np.fromiter(chain.from_iterable(name.partition(" ") for name in names), object, 3 * len(names))
+    first, last = parts[0::3], parts[2::3]
+    syllabic = ~np.fromiter(map(str.isascii, names), bool)
+    for i in np.flatnonzero(syllabic).tolist():
+        syllabic[i] = bool(SYLLABIC.search(names[i]))
+        if syllabic[i]:
+            first[i], last[i] = _syllabic_parts(names[i])
+    several = np.array([" " in surname for surname in last.tolist()], bool)
+    last[several] = [surname.replace(" ", "") for surname in last[several]]
+    lone = last == ""  # one word is a surname
+    first[lone], last[lone] = "", first[lone]
+    return first, last, several, syllabic
+
+
+def _syllabic_parts(name: str) -> tuple[str, str]:
     """The surname comes first: one character of a short name, and two of a longer one."""
     name = name.replace(" ", "")
     cut = 1 if len(name) <= SHORT_SYLLABIC_NAME else 2
-    return name[cut:] or name, "", name[:cut] if name[cut:] else ""
+    return name[cut:] or name, name[:cut] if name[cut:] else ""
 
 
-def neighbours(block: Ints, *orders: Ints | Floats) -> tuple[Ints, Ints]:
+def neighbours(block: Ints, *keys: Ints | Floats) -> tuple[Ints, Ints]:
     """Pairs within one block that are close together under any of these sort keys. A pair may recur."""
+    spans = (np.ptp(each) + 1 if len(each) else 0 for each in keys)
+    orders = (np.argsort(block * span + each, kind="stable") for span, each in zip(spans, keys, strict=True))
+    return _near_in(block, orders)
+
+
+def _near_in(block: Ints, orders: Iterable[Ints]) -> tuple[Ints, Ints]:
     ones, others = [], []
-    for keys in orders:
-        order = np.argsort(block * (np.ptp(keys) + 1 if len(keys) else 0) + keys, kind="stable")
+    for order in orders:
         blocks = block[order]
         for gap in range(1, WINDOW + 1):
             together = np.flatnonzero(blocks[:-gap] == blocks[gap:])

@@ -37,7 +37,7 @@ def without(rows: pd.DataFrame, unwanted: "Flags | pd.Series[bool]") -> pd.DataF
 
 def twins_in(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows whose name and time another row has, in any edition."""
-    twins = rows[rows.duplicated(["seconds", "name"], keep=False)]
+    twins = rows[rows.duplicated(["seconds", "name_number"], keep=False)]
     return twins[twins.name != ""]
 
 
@@ -75,7 +75,7 @@ def check_copies(
 
 
 def check_women(rows: pd.DataFrame, editions: Sequence[Edition], notes: Notes) -> None:
-    men, women = (np.bincount(rows.edition, rows.sex == sex) for sex in "MF")
+    men, women = (np.bincount(rows.edition, rows.sex.to_numpy() == sex) for sex in "MF")
     for number in np.flatnonzero((men >= _FEWEST_WITH_A_WOMAN) & (women == 0)).tolist():
         notes.add("Found no women in an edition", str(editions[number]))
 

@@ -97,7 +97,7 @@ def with_columns(table: Table, named: Mapping[str, str], *, timed: bool = True) 
     if "year" in chosen and "year" not in own and _are_births(table, chosen):
         chosen["born"] = chosen.pop("year")
     in_order = sorted(chosen, key=lambda field: chosen[field].index)
-    return replace(table, columns={field: chosen[field].index for field in in_order})
+    return table.having({field: chosen[field].index for field in in_order})
 
 
 def _are_births(table: Table, chosen: Mapping[str, Column]) -> bool:

@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from racebayes.arrays import Ints
+from racebayes.cells import Cells
 from racebayes.errors import InputError
 from racebayes.results.notes import Notes
 from racebayes.results.read.columns import is_stored
@@ -49,19 +49,18 @@ def when_titled(source: str, titled: When | None, *, among_several: bool, notes:
 
 def when_in_columns(table: Table) -> tuple[Ints, list[When]] | None:
     """Each row's index into a list of dates, if the table has a column of years or dates."""
-    fields = [field for field in ("date", "year") if table.has(field) and any(table.column(field))]
+    fields = [field for field in ("date", "year") if table.has(field) and any(table.column(field).distinct)]
     if not fields:
         return None
     cells = table.column(fields[0])
     if len(fields) > 1:
-        cells = [day or year for day, year in zip(cells, table.column("year"), strict=True)]
-    number, distinct = pd.factorize(np.array(cells, object))
-    _, firsts = np.unique(number, return_index=True)
-    years = dates.require_years(distinct.tolist(), lambda i: table.where(firsts[i]))
+        cells = Cells.of(day or year for day, year in zip(cells, table.column("year"), strict=True))
+    number = cells.number
+    years = dates.require_years(cells.distinct, lambda i: table.where(int(np.argmax(number == i))))
     by_day = is_stored(table) or _days_are_editions(table, number)
     whens = [
         When(year, dates.without_time_of_day(cell) if by_day and dates.names_a_day(cell) else "")
-        for cell, year in zip(distinct.tolist(), years, strict=True)
+        for cell, year in zip(cells.distinct, years, strict=True)
     ]
     return number, whens
 

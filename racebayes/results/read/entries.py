@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from racebayes.arrays import Floats, Ints
+from racebayes.arrays import Floats, Ints, Texts
+from racebayes.cells import Cells
 from racebayes.results.groups.codes import OLDEST, Kind, parse_division
 from racebayes.results.notes import Notes
 from racebayes.results.read.cells import whole_number
@@ -16,41 +17,41 @@ from racebayes.results.read.codes import bare_codes, read_codes, read_sexes, unm
 from racebayes.results.read.columns import is_stored
 from racebayes.results.read.names import read_names
 from racebayes.results.read.titles import Said
-from racebayes.tables.table import Table, each
+from racebayes.tables.table import Table
 from racebayes.units import dates
 
 _AGREEMENT = 0.95
 
 
-def texts(cells: Sequence[str]) -> "pd.Series[str]":
-    return pd.Series(cells, dtype=object)
+def texts(cells: Texts) -> "pd.Series[str]":
+    return pd.Series(cells, dtype=object, copy=False)
 
 
 def read_entries(
     table: Table, lists: Sequence[tuple[Ints, Said]], order: str | None, notes: Notes
 ) -> pd.DataFrame:
     """A row for each of the table's. `lists` has the rows of each list in it, and what is said of them."""
-    entries = pd.DataFrame(
-        {
-            "name": texts(table.column("name") if is_stored(table) else read_names(table)),
-            "age": _ages(table, lists, order, notes),
-            "club": texts(table.column("club")),
-        }
+    ages = _ages(table, lists, order, notes)
+    if is_stored(table):
+        names, sexes, codes = (table.column(field).array() for field in ("name", "sex", "division"))
+    else:
+        names = np.array(read_names(table), object)
+        sexes, codes = _read_as_sets(table, lists, notes)
+    clubs = table.column("club").array()
+    return pd.DataFrame(
+        {"name": texts(names), "age": ages, "club": texts(clubs), "sex": texts(sexes), "code": texts(codes)}
     )
-    sexes, codes = (np.array(table.column(field), object) for field in ("sex", "division"))
-    if not is_stored(table):
-        _read_as_sets(table, lists, sexes, codes, notes)
-    return entries.assign(sex=texts(sexes.tolist()), code=texts(codes.tolist()))
 
 
-def _read_as_sets(
-    table: Table, lists: Sequence[tuple[Ints, Said]], sexes: np.ndarray, codes: np.ndarray, notes: Notes
-) -> None:
-    """Turn cells into sexes and codes, in place. The lists of one edition are read together."""
+def _read_as_sets(table: Table, lists: Sequence[tuple[Ints, Said]], notes: Notes) -> tuple[Texts, Texts]:
+    """Each row's sex and code. The lists of one edition are read together."""
     has_sex = table.has("sex") or table.has("sexage")
-    if not table.has("sex"):
-        sexes[:] = each(lambda cell: re.sub(r"[^\w]|\d", "", cell), table.column("sexage"))
-    codes[:] = each(bare_codes(codes).__getitem__, codes.tolist())
+    if table.has("sex"):
+        sexes = table.column("sex").array()
+    else:
+        sexes = table.column("sexage").parsed(lambda cell: re.sub(r"[^\w]|\d", "", cell), object)
+    divisions = table.column("division")
+    codes = divisions.parsed(bare_codes(divisions.distinct).__getitem__, object)
     editions: dict[object, list[tuple[Ints, Said]]] = {}
     for rows, said in lists:
         editions.setdefault((said.when, said.label), []).append((rows, said))
@@ -59,17 +60,17 @@ def _read_as_sets(
         for rows, said in edition:
             _code_from_caption(rows, said.code, codes)
         rows = np.concatenate([rows for rows, _ in edition])
-        cells, published = sexes[rows].tolist(), codes[rows].tolist()
-        meanings = read_codes(Counter(published))
+        cells, published = Cells.of(sexes[rows].tolist()), Cells.of(codes[rows].tolist())
+        meanings = read_codes(published.counts())
         if meanings is None:
-            some = ", ".join(code for code, _ in Counter(published).most_common(8) if code)
+            some = ", ".join(code for code, _ in published.counts().most_common(8) if code)
             notes.add(
                 "Ignored categories that no known scheme explains, in {lists}", table.where(rows[0]), some
             )
-            meanings = dict.fromkeys(published, ("", ""))
-        stated = np.array(each(read_sexes(Counter(cells)).__getitem__, cells), object)
-        number, distinct = pd.factorize(codes[rows])
-        coded_sexes, codes[rows] = np.array([meanings[code] for code in distinct], object)[number].T
+            meanings = dict.fromkeys(published.distinct, ("", ""))
+        stated = cells.parsed(read_sexes(cells.counts()).__getitem__, object)
+        coded = np.array([meanings[code] for code in published.distinct], object)
+        coded_sexes, codes[rows] = coded[published.number].T
         sexes[rows] = np.where(stated != "", stated, coded_sexes)
         for each_list, said in [] if has_sex else edition:
             _sex_from_title(each_list, said.sex, sexes)
@@ -79,9 +80,10 @@ def _read_as_sets(
                 table.where(rows[0]),
             )
 
-    modes = table.column("mode") if table.has("mode") else []
-    apart = [row for row, mode in enumerate(each(parse_division, modes)) if mode.kind is Kind.APART]
-    codes[apart] = [modes[row] for row in apart]
+    modes = table.column("mode")
+    apart = modes.parsed(lambda mode: parse_division(mode).kind is Kind.APART, bool)
+    codes[apart] = modes.array()[apart]
+    return sexes, codes
 
 
 def _code_from_caption(rows: Ints, code: str, codes: np.ndarray) -> None:
@@ -104,8 +106,8 @@ def _mark_men(rows: Ints, sexes: np.ndarray, codes: np.ndarray, has_sex: bool) -
     if not is_man.any() or (has_sex and (set(sexes[rows]) != {"", "F"} or is_man.mean() <= 0.5)):
         return False
     if not has_sex:
-        men = unmarked_men(Counter(codes[rows].tolist()))
-        is_man &= each(men.__contains__, codes[rows].tolist())
+        cells = Cells.of(codes[rows].tolist())
+        is_man &= cells.parsed(unmarked_men(cells.counts()).__contains__, bool)
     sexes[rows[is_man]] = "M"
     return bool(is_man.any())
 
@@ -113,20 +115,20 @@ def _mark_men(rows: Ints, sexes: np.ndarray, codes: np.ndarray, has_sex: bool) -
 def _ages(table: Table, lists: Sequence[tuple[Ints, Said]], order: str | None, notes: Notes) -> Floats:
     cells = table.column("age")
     if table.has("sexage") and not table.has("age"):
-        cells = each(lambda cell: re.sub(r"\D", "", cell), table.column("sexage"))
-    ages = np.array(each(whole_number, cells), float)
+        cells = table.column("sexage").rewritten(lambda cell: re.sub(r"\D", "", cell))
+    ages = cells.parsed(whole_number, float)
     ages[ages > OLDEST] = np.nan
     if table.has("born") and np.isnan(ages).any():
         ages = np.where(np.isnan(ages), _ages_from_births(table, lists, order), ages)
-    for row in np.flatnonzero(np.isnan(ages)).tolist() if any(cells) else []:
-        if any(map(str.isalnum, cells[row].strip("0"))):
-            notes.add("Ignored an age that cannot be right in {rows}", table.where(row), cells[row])
+    is_stated = cells.parsed(lambda cell: any(map(str.isalnum, cell.strip("0"))), bool)
+    for row in np.flatnonzero(np.isnan(ages) & is_stated).tolist():
+        notes.add("Ignored an age that cannot be right in {rows}", table.where(row), cells[row])
     return ages
 
 
 def _ages_from_births(table: Table, lists: Sequence[tuple[Ints, Said]], order: str | None) -> Floats:
     """Ages on race day. With no day to go by, the age reached in that year."""
-    births = table.column("born")
+    births = list(table.column("born"))
     whens = [(rows.tolist(), said.when) for rows, said in lists if said.when]
     cells = [*births, *(when.day for _, when in whens)]
     options = dates.readings(cells, order)

@@ -111,7 +111,8 @@ def _frame(sheets: list[Sheet], notes: Notes) -> pd.DataFrame:
         for rows, _ in sheet.lists:
             listing[rows] = next(listings)
         frames.append(sheet.entries.assign(sheet=number, seconds=seconds, by_gun=by_gun, listing=listing))
-    return pd.concat(frames, ignore_index=True)
+    frame = pd.concat(frames, ignore_index=True)
+    return frame.assign(name_number=pd.factorize(frame.name.to_numpy())[0])
 
 
 def _timing(sheets: list[Sheet]) -> str:

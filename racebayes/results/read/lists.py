@@ -76,14 +76,14 @@ def _with_entry_columns(table: Table, dialect: Dialect) -> Table:
     table = with_columns(table, dialect.columns, timed=False)
     years = [year for year in dates.column_years(table.column("year")) if year]
     if years and max(years) < dt.date.today().year - 4 and len(set(years)) > 1 and not table.has("born"):
-        return replace(table, columns=table.columns | {"born": table.columns["year"]})
+        return table.having(table.columns | {"born": table.columns["year"]})
     return table
 
 
 def _entrants(table: Table, said: Said, when: When, dialect: Dialect, notes: Notes) -> pd.DataFrame:
     out = marked_out(table, ("status", "bib", "division", "race"))
     if table.has("status") and key(table.header[table.columns["status"]]) == "withdrawn":
-        out |= [key(cell) in _YES for cell in table.column("status")]
+        out |= table.column("status").parsed(lambda cell: key(cell) in _YES, bool)
     sections: dict[Said, list[int]] = {}
     for row in np.flatnonzero(~are_nobody(table)).tolist():
         captioned = said.after([table.text(row)]) if is_caption(table, row) else said
@@ -100,9 +100,9 @@ def _entrants(table: Table, said: Said, when: When, dialect: Dialect, notes: Not
 
     lists = [(np.array(rows), replace(said, when=when)) for said, rows in sections.items()]
     entries = read_entries(table, lists, dialect.date_order, notes)
-    races = np.array(table.column("race"), object)
+    races = table.column("race").array()
     for rows, said in lists:
         races[rows[races[rows] == ""]] = said.label.text if said.label.metres else ""
-    entries = entries.assign(bib=texts(table.column("bib")), race=texts(races.tolist()))
+    entries = entries.assign(bib=texts(table.column("bib").array()), race=texts(races))
     entries = entries.iloc[sorted(row for rows in sections.values() for row in rows)]
     return entries[entries.name != ""]

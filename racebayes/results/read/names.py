@@ -3,8 +3,11 @@
 import re
 from operator import eq
 
+import numpy as np
+
+from racebayes.cells import Cells
 from racebayes.tables.headings import words_of
-from racebayes.tables.table import Table, each, lines_of
+from racebayes.tables.table import Table, lines_of
 from racebayes.units.footnotes import without_footnotes
 
 _LEAD = re.compile(r"^(?:[»›>▶►→•·]+ ?|#?\d+[.)]? +(?=[^\W\d])|\d+[.)](?=[^\W\d]))+")
@@ -39,13 +42,13 @@ def read_names(table: Table) -> list[str]:
         # Name is the other half, as Nom is beside Prénom, and Nombre beside Apellidos.
         return [" ".join(filter(None, parts)) for parts in zip(first, whole, last, strict=True)]
     if _surnames_in_capitals_first(whole[:_SAMPLE]):
-        return each(lambda name: first_name_first(name) if "," in name else _capitals_last(name), whole)
+        return [first_name_first(name) if "," in name else _capitals_last(name) for name in whole]
     if table.has("name") and _heading_puts_surname_first(table.header[table.columns["name"]]):
-        return each(lambda name: first_name_first(name if "," in name else name.replace(" ", ",", 1)), whole)
+        return [first_name_first(name if "," in name else name.replace(" ", ",", 1)) for name in whole]
     return [first_name_first(name) if "," in name else name for name in whole]
 
 
-def _whole_names(table: Table) -> list[str]:
+def _whole_names(table: Table) -> Cells:
     """Where a cell's first line is mostly one word, its second is the rest of the name, not a club."""
     index = table.columns.get("name")
     if index is None:
@@ -56,16 +59,18 @@ def _whole_names(table: Table) -> list[str]:
         <= len(sample) / 2
     ):
         return table.column("name")
-    return [" ".join(lines_of(row[index])[:2]) if index < len(row) else "" for row in table.rows]
+    return Cells.of(" ".join(lines_of(row[index])[:2]) if index < len(row) else "" for row in table.rows)
 
 
-def _cleaned(names: list[str]) -> list[str]:
+def _cleaned(cells: Cells) -> list[str]:
+    names = cells.distinct
     # A short word before every name is an arrow, however it was encoded.
-    leads = {name.partition(" ")[0] for name in names[:_SAMPLE]}
-    if len(names) > _FEW and len(leads) == 1 and not (lead := leads.pop()).isascii() and len(lead) <= 2:
+    leads = {name.partition(" ")[0] for name in cells[:_SAMPLE]}
+    if len(cells) > _FEW and len(leads) == 1 and not (lead := leads.pop()).isascii() and len(lead) <= 2:
         names = [name.removeprefix(f"{lead} ") for name in names]
-    cleaned = {name: clean_name(name) for name in filter(_UNCLEAN.search, filter(None, names))}
-    return list(map(cleaned.get, names, names)) if cleaned else names
+    names = [clean_name(name) if _UNCLEAN.search(name) else name for name in names]
+    cleaned: list[str] = np.array(names, object)[cells.number].tolist()
+    return cleaned
 
 
 def _heading_puts_surname_first(heading: str) -> bool:

@@ -14,7 +14,7 @@ from racebayes.results.read.clocks import TIMES
 from racebayes.results.read.columns import is_stored
 from racebayes.results.read.times import is_time
 from racebayes.results.read.titles import Said
-from racebayes.tables.table import Table, each
+from racebayes.tables.table import Table
 
 NO_TIME = "Skipped {rows} with no finish time"
 DID_NOT_FINISH = "Skipped {rows} of runners who did not finish"
@@ -37,10 +37,10 @@ class Sections:
 def read_sections(table: Table, above: Said, notes: Notes) -> Sections:
     """`above` is what was said of the table before this one in its file."""
     times = [field for field in TIMES if table.has(field)]
-    timed = np.logical_or.reduce([each(is_time, table.column(field)) for field in times])
+    timed = np.logical_or.reduce([table.column(field).parsed(is_time, bool) for field in times])
     if not is_stored(table):
         timed &= ~are_nobody(table)
-    places = np.array(each(whole_number, table.column("place")))
+    places = table.column("place").parsed(whole_number, float)
     captions = [row for row in np.flatnonzero(~timed).tolist() if is_caption(table, row)]
     out = np.zeros_like(timed) if is_stored(table) else _not_finished(table, times, timed)
     kept = np.flatnonzero(timed & ~out)
@@ -62,15 +62,16 @@ def read_sections(table: Table, above: Said, notes: Notes) -> Sections:
         if row not in used and seen[table.text(row)] < 2:  # a line that comes again heads each page
             notes.add(DID_NOT_FINISH if out[row] else NO_TIME, table.where(row), table.text(row))
     number = np.searchsorted(starts, np.arange(len(kept)), side="right")
-    return Sections(table.only(kept.tolist()), places[kept], number, said)
+    return Sections(table.only(kept), places[kept], number, said)
 
 
 def are_nobody(table: Table) -> Flags:
     """A last row of totals, and lines of paces or splits with a time where the name should be."""
     nobody = np.zeros(len(table.rows), bool)
     nobody[-1] = bool(_TOTAL.match(table.text(-1)))
-    if ":" in "".join(names := table.column("name")):
-        nobody |= [bool(_CLOCK.search(name)) for name in names]
+    names = table.column("name")
+    if ":" in "".join(names.distinct):
+        nobody |= names.parsed(_CLOCK.search, bool)
     return nobody
 
 
@@ -93,21 +94,20 @@ def marked_out(table: Table, fields: Sequence[str]) -> Flags:
     """The rows that say DNF, Withdrawn or the like in one of these fields, or in brackets after the name."""
     out = np.zeros(len(table.rows), bool)
     for field in filter(table.has, fields):
-        cells = table.column(field)
-        marked = {cell for cell in set(cells) if not cell.isdecimal() and NOT_FINISHED.search(cell)}
-        if marked:
-            out |= each(marked.__contains__, cells)
-    for field in filter(table.has, ("name", "last")):
-        if "(" in "".join(names := table.column(field)):
-            out |= ["(" in name and bool(NOT_FINISHED.search(name, name.index("("))) for name in names]
+        out |= table.column(field).parsed(
+            lambda cell: not cell.isdecimal() and NOT_FINISHED.search(cell), bool
+        )
+    for names in map(table.column, filter(table.has, ("name", "last"))):
+        if "(" in "".join(names.distinct):
+            out |= names.parsed(lambda name: "(" in name and NOT_FINISHED.search(name, name.index("(")), bool)
     return out
 
 
 def _not_finished(table: Table, times: list[str], timed: Flags) -> Flags:
     out = marked_out(table, ("status", "place", "division", *times))
-    codes = Counter(table.column("status")) if table.has("status") else Counter()
+    codes = table.column("status").distinct
     if len(codes) > 1 and all(len(code) == 1 and code.isdecimal() for code in codes):
         # Numbered statuses: a finisher's is the one on the first row with a time.
-        statuses = np.array(table.column("status"))
+        statuses = table.column("status").array()
         out |= statuses != ("1" if set(codes) <= set("123") else statuses[timed.argmax()])
     return out

@@ -45,7 +45,7 @@ def read_courses(table: Table, lists: Sequence[tuple[Ints, Said]], dialect: Dial
         by_distance.setdefault(said.label.metres, []).append(rows)
     for metres, each in by_distance.items():
         rows = np.sort(np.concatenate(each))
-        part = table.only(rows.tolist())
+        part = table.only(rows)
         readings = read_times(part, metres, dialect.time_format)
         fields = [
             field for field in (CLOCKS[::-1] if dialect.timing == "gun" else CLOCKS) if field in readings

@@ -12,7 +12,7 @@ from racebayes.results.read.columns import HEADINGS, is_stored
 from racebayes.results.read.times import is_time
 from racebayes.results.read.titles import WORDS, words_in
 from racebayes.tables.columns import MOST, Column, sample
-from racebayes.tables.table import Table, each, tidy
+from racebayes.tables.table import Table, tidy
 
 _MOST_STRAY_CELLS = 3
 _MOST_RACES = 6
@@ -87,10 +87,10 @@ def _with_kilometres(table: Table) -> Table:
     at = next((i for i, m in enumerate(map(HEADINGS, table.header)) if m and m.field == "division"), None)
     if at is None or is_stored(table):
         return table
-    numbers = [found[1] for cell in set(table.cells(at)) if (found := _LENGTH_FIRST.match(cell))]
+    numbers = [found[1] for cell in table.cells(at).distinct if (found := _LENGTH_FIRST.match(cell))]
     if "1" in numbers or not 1 < len(set(numbers)) <= min(_MOST_RACES, len(numbers) / 2):
         return table
-    cells = each(lambda cell: _LENGTH_FIRST.sub(r"\1km ", cell), table.cells(at))
+    cells = table.cells(at).rewritten(lambda cell: _LENGTH_FIRST.sub(r"\1km ", cell))
     rows = [[*row[:at], cell, *row[at + 1 :]] for row, cell in zip(table.rows, cells, strict=True)]
     return replace(table, rows=rows)
 
@@ -133,7 +133,9 @@ def realigned(table: Table, notes: Notes) -> Table:
         return sum(bool(test(tidy(row[i]))) for i, test in tested)
 
     overfull = table.overfull() if tested else []
-    rows = list(table.rows) if overfull else table.rows
+    if not overfull:
+        return table
+    rows = list(table.rows)
     for i in overfull:
         rows[i] = max(_mendings(rows[i], len(table.header)), key=merit)
         notes.add("Read round a stray extra cell in {rows}", table.where(i), table.text(i))

@@ -19,7 +19,6 @@ from racebayes.results.read.results_tables import results_tables
 from racebayes.results.read.sections import NO_TIME, Sections, read_sections
 from racebayes.results.read.settle import Course, read_courses
 from racebayes.results.read.titles import Label, Said, When, label_in, label_of_cell, sex_in, words_in
-from racebayes.tables.table import each
 from racebayes.units.dates import order_shown
 
 _BIRTHS_LOOKED_AT = 500
@@ -73,8 +72,8 @@ def _sheet(sections: Sections, lists: list[tuple[Ints, Said]], dialect: Dialect,
     table = sections.table
     entries = read_entries(table, lists, dialect.date_order, notes).assign(
         place=sections.places,
-        id=texts(table.column("id")),
-        label=texts(table.column("person")),
+        id=texts(table.column("id").array()),
+        label=texts(table.column("person").array()),
         line=np.array(table.lines, np.int32),
     )
     courses = list(read_courses(table, lists, dialect))
@@ -101,8 +100,8 @@ def _lists(sections: Sections, titled: list[Said], notes: Notes) -> Iterator[tup
     table = sections.table
     days, whens = when_in_columns(table) or (np.zeros(len(table.rows), int), [])
     in_codes = table.has("race") and table.columns["race"] == table.columns.get("division")
-    named = each(length_in, table.column("race")) if in_codes else table.column("race")
-    races, cells = pd.factorize(np.array(named, object))
+    named = table.column("race").rewritten(length_in) if in_codes else table.column("race")
+    races, cells = named.number, named.distinct
     labels = list(map(label_of_cell, cells))
     if is_stored(table):
         labels = [replace(label, text=cell) for label, cell in zip(labels, cells, strict=True)]

@@ -7,11 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from racebayes.arrays import Flags, Floats, Ints
+from racebayes.cells import Cells
 from racebayes.errors import InputError, option, quoted
 from racebayes.results.read.clocks import PARTS, naming
 from racebayes.results.read.timed import CLOCKS
 from racebayes.tables.headings import words_of
-from racebayes.tables.table import Table, each
+from racebayes.tables.table import Table
 from racebayes.units.distances import MILE
 from racebayes.units.times import minutes_taken_for_hours, parse_seconds, without_thousands
 
@@ -83,17 +84,21 @@ def read_times(table: Table, metres: float | None, time_format: str | None) -> d
     readings = {field: _read_clock(table, field, metres, time_format) for field in CLOCKS if table.has(field)}
     if table.has("start") and readings:  # then the one time is the time of day
         (field, finish), *_ = readings.items()
-        elapsed = finish.written - np.array(each(_seconds, table.column("start")))
+        elapsed = finish.written - table.column("start").parsed(_seconds, float)
         return {field: Reading.certain(np.where(elapsed > 0, elapsed, np.nan))}
     return readings or {"time": Reading.certain(_sum_of_parts(table))}
+
+
+def _ungrouped(cells: Cells) -> Cells:
+    return cells.respelt(without_thousands(cells.distinct))
 
 
 def _sum_of_parts(table: Table) -> Floats:
     """From columns of hours, minutes and seconds. A part that holds the whole time stands alone."""
     parts = {}
     for part in filter(table.has, PARTS):
-        cells = without_thousands(table.column(part))
-        amounts = np.array(each(_seconds, cells))
+        cells = _ungrouped(table.column(part))
+        amounts = cells.parsed(_seconds, float)
         parts[part] = amounts if any(":" in cell for cell in cells[:50]) else amounts * PARTS[part]
     *larger, smallest = parts
     if larger and np.nanmax(parts[smallest], initial=0) > 61 * PARTS[smallest]:
@@ -103,22 +108,22 @@ def _sum_of_parts(table: Table) -> Floats:
 
 
 def _read_clock(table: Table, field: str, metres: float | None, time_format: str | None) -> Reading:
-    cells = without_thousands(table.column(field))
-    distinct = set(cells)
+    cells = _ungrouped(table.column(field))
+    distinct = cells.distinct
     past_sixty = sum(bool((found := _HUNDREDTHS.fullmatch(cell)) and found[2] >= "60") for cell in distinct)
     if past_sixty > len(distinct) / 8:
-        cells = each(lambda cell: _HUNDREDTHS.sub(r"\1.\2", cell), cells)
+        cells = cells.rewritten(lambda cell: _HUNDREDTHS.sub(r"\1.\2", cell))
     if any(_DOTTED_HOURS.fullmatch(cell) for cell in distinct):
-        cells = each(lambda cell: _DOTTED.sub(r"\1:\2", cell), cells)  # 59.05 beside 1.01.59
-    seconds = np.array(each(_seconds, cells))
+        cells = cells.rewritten(lambda cell: _DOTTED.sub(r"\1:\2", cell))  # 59.05 beside 1.01.59
+    seconds = cells.parsed(_seconds, float)
     timed = ~np.isnan(seconds)
     if not timed.any():
         return Reading.certain(seconds)
-    colons = np.array(each(lambda cell: cell.count(":"), cells))
-    bare = np.array(each(lambda cell: bool(_BARE.fullmatch(cell)), cells)) & timed
+    colons = cells.parsed(lambda cell: cell.count(":"), int)
+    bare = cells.parsed(_BARE.fullmatch, bool) & timed
     if bare.sum() > timed.sum() / 2:
         rows = np.flatnonzero(bare)
-        numbers = np.array([float(cells[row].replace(",", ".")) for row in rows])
+        numbers = cells.only(rows).parsed(lambda cell: float(cell.replace(",", ".")), float)
         seconds[bare], colons[bare] = _bare_numbers(table, field, numbers, rows[0], metres, time_format)
     else:
         seconds[bare] = np.nan  # 7212 among clock times has lost its colon, or more
@@ -180,7 +185,7 @@ def typical_from_pace(table: Table, reading: Reading) -> float | None:
     """A typical time, where a pace column shows how far the race can have been."""
     if not (table.has("pace") and reading.must_settle):
         return None
-    paces = np.array(each(lambda cell: _seconds(cell.partition("/")[0]), table.column("pace")))
+    paces = table.column("pace").parsed(lambda cell: _seconds(cell.partition("/")[0]), float)
     both = reading.doubtful & (paces > 0)
     if not both.any():
         return None
