@@ -16,7 +16,7 @@ from calibration import race_data
 from racebayes.arrays import Floats, Ints
 from racebayes.race.model.calendar import Calendar, fit_calendar
 from racebayes.race.model.filtering import Filtered, run_filter
-from racebayes.race.model.luck import kinds_of_day, weigh
+from racebayes.race.model.luck import Density, kinds_of_day
 from racebayes.race.model.parameters import AGES, DEFAULTS, Parameters
 
 # A constant with a unit moves by steps of that size, and one with none by ratios.
@@ -109,7 +109,8 @@ class Cases:
         courses = {race: iter(editions) for race, editions in filtered.courses.items()}
         for rows in finishes.by_edition():
             stretch[rows] = next(courses[finishes.race[rows.start]]).stretch
-        return np.asarray(np.log(weigh(filtered.steps.before, filtered.steps.seen, p.luck).density / stretch))
+        evidence = Density(filtered.steps.before, p.luck).weigh(filtered.steps.seen)
+        return np.asarray(np.log(evidence.density / stretch))
 
 
 def _steadiness(filtered: Filtered) -> Floats:

@@ -76,7 +76,7 @@ def calendar_row(results: Results) -> dict[str, str]:
         edition = results.editions[number]
         field = fit_field(results.before(edition.when), edition.race)
         rows.append(finishers(results, number, field, rng))
-        held += places_held(field, edition, rows[-1], rng)
+        held += places_held(field.runners(edition.year, edition), rows[-1], rng)
     return summary(pd.concat(rows)) | {"Places held": "{:.0%}, {:.0%}".format(*np.mean(held, axis=0))}
 
 

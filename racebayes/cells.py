@@ -45,7 +45,9 @@ class Cells(Sequence[str]):
 
     def only(self, rows: Ints) -> "Cells":
         kept = self.number[rows]
-        old_numbers = kept[np.sort(np.unique(kept, return_index=True)[1])]
+        first_row = np.full(len(self.distinct), len(kept))
+        np.minimum.at(first_row, kept, np.arange(len(kept)))
+        old_numbers = kept[np.sort(first_row[first_row < len(kept)])]
         new_number = np.empty(len(self.distinct), np.intp)
         new_number[old_numbers] = np.arange(len(old_numbers))
         return Cells([self.distinct[old] for old in old_numbers.tolist()], new_number[kept])

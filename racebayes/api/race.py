@@ -1,7 +1,8 @@
-"""Questions about what will happen."""
+"""Questions about what will happen. Each imports its own models, so that no other waits for them."""
 
 import datetime as dt
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from racebayes import limits
 from racebayes.api.race_past import RacePast
@@ -9,13 +10,10 @@ from racebayes.api.sampling import generator
 from racebayes.errors import InputError, option
 from racebayes.output.progress import track
 from racebayes.output.report import Report
-from racebayes.race import ask
-from racebayes.race.asker import Asker
-from racebayes.race.entrants import EntryFile
 from racebayes.race.target import Target
-from racebayes.race.views.choose import choice_report
-from racebayes.race.views.favourites import favourites_report
-from racebayes.race.views.forecast import forecast_report
+
+if TYPE_CHECKING:
+    from racebayes.race.entrants import EntryFile
 
 
 class Race(RacePast):
@@ -42,6 +40,10 @@ class Race(RacePast):
         draws: int | None = None,
     ) -> Report:
         """Your chance of a win and a podium, and your likely place, year by year."""
+        from racebayes.race import ask
+        from racebayes.race.asker import Asker
+        from racebayes.race.views.forecast import forecast_report
+
         asker = Asker(runner, time, sex, age, born, faster)
         target = self._target(race, year, date)
         entry_file = self._entry_file(entrants, target)
@@ -61,6 +63,9 @@ class Race(RacePast):
         draws: int | None = None,
     ) -> Report:
         """Each group's likely winners."""
+        from racebayes.race import ask
+        from racebayes.race.views.favourites import favourites_report
+
         target = self._target(race, year, date)
         entry_file = self._entry_file(entrants, target)
         rng = generator(seed, draws)
@@ -80,6 +85,10 @@ class Race(RacePast):
         draws: int | None = None,
     ) -> Report:
         """Every race's next edition, ranked by your chance of a win. A `time` is one at `race`."""
+        from racebayes.race import ask
+        from racebayes.race.asker import Asker
+        from racebayes.race.views.choose import choice_report
+
         asker = Asker(runner, time, sex, age, born, faster)
         rng = generator(seed, draws)
         return choice_report(ask.choose(self.results, asker, race or self.race, rng, draws))
@@ -88,7 +97,6 @@ class Race(RacePast):
         self, *, ahead: int = 1, race: str | None = None, seed: int = 0, draws: int | None = None
     ) -> Report:
         """How the forecasts would have done at this race."""
-        # Only this question needs the binomial model, and with it scipy.
         from racebayes.race.backtest import backtest
         from racebayes.race.views.backtest import backtest_report
 
@@ -101,5 +109,7 @@ class Race(RacePast):
     def _target(self, race: str | None, year: int | None, date: str | dt.date | None) -> Target:
         return Target(race or self.race, year, date, self.dialect.date_order)
 
-    def _entry_file(self, path: str | Path | None, target: Target) -> EntryFile | None:
+    def _entry_file(self, path: str | Path | None, target: Target) -> "EntryFile | None":
+        from racebayes.race.entrants import EntryFile
+
         return None if path is None else EntryFile(path, self.dialect, target.race)

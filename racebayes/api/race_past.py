@@ -3,13 +3,10 @@
 from racebayes.api.race_data import RaceData
 from racebayes.output.report import Report
 from racebayes.race.history import find_runner
-from racebayes.race.past.career import beaten, career
 from racebayes.race.past.records import Course
 from racebayes.race.past.winners import winners
-from racebayes.race.views.history import history_report
 from racebayes.race.views.imported import import_report
 from racebayes.race.views.records import records_report
-from racebayes.race.views.rivals import rivals_report
 from racebayes.race.views.winners import winners_report
 
 
@@ -20,11 +17,18 @@ class RacePast(RaceData):
 
     def history(self, runner: str, *, race: str | None = None) -> Report:
         """Your group, place, time and form at each start, in every race unless one is named."""
+        # Only a runner's own past needs the model of form.
+        from racebayes.race.past.career import career
+        from racebayes.race.views.history import history_report
+
         only = self._race(race) if race or self.race else None
         return history_report(self.results, career(self.results, find_runner(self.results, runner), only))
 
     def rivals(self, runner: str, *, race: str | None = None) -> Report:
         """Who beat you in your group."""
+        from racebayes.race.past.career import beaten
+        from racebayes.race.views.rivals import rivals_report
+
         race = self._race(race)
         return rivals_report(self.results, beaten(self.results, find_runner(self.results, runner), race))
 

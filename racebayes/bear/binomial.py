@@ -6,12 +6,18 @@ The number ahead of me at each start is k ~ Binomial(n, p), with flat priors on 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlog1py, xlogy
 
 from racebayes.arrays import Floats
 from racebayes.bear.forecast import REPLICAS, STREAKS, Check, Forecast, pool_bound, trimmed
 from racebayes.bear.rivals import Rivals
-from racebayes.inference.counts import binomial_log_pmf, log_choose, mixture, tail_end, tail_start
+from racebayes.inference.counts import (
+    binomial_log_pmf,
+    log_choose,
+    log_of_outcomes,
+    mixture,
+    tail_end,
+    tail_start,
+)
 from racebayes.inference.grid import Grid, Posterior, Span
 
 
@@ -41,7 +47,7 @@ def infer(rivals: Rivals, max_n: int | None = None, parameters: Parameters = PUB
     def log_likelihood(n: Floats, p: Floats) -> Floats:
         orders = log_choose(n, rivals.counts).sum(axis=1, keepdims=True)
         all_behind = n * rivals.starts - all_ahead
-        return np.asarray(orders + xlogy(all_ahead, p) + xlog1py(all_behind, -p))
+        return np.asarray(orders + log_of_outcomes(all_ahead, all_behind, p))
 
     largest_n = pool_bound(rivals, parameters.bound_on_n, max_n)
     steps_of_p = round(parameters.steps_of_p * rivals.scale())
@@ -53,8 +59,8 @@ def infer(rivals: Rivals, max_n: int | None = None, parameters: Parameters = PUB
 
 def chances_of_at_most(ahead: int, posterior: Posterior) -> Floats:
     """The chances that no more than 0, 1, ... up to this many runners finish ahead next time."""
-    weights, cell = posterior.cells()
-    return mixture(weights, binomial_log_pmf, np.arange(ahead + 1), cell["n"], cell["p"]).cumsum()
+    n, p = posterior["n"], posterior["p"]
+    return np.cumsum([posterior.expect(np.exp(binomial_log_pmf(k, n, p))) for k in range(ahead + 1)])
 
 
 def fit(

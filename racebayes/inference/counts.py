@@ -19,10 +19,15 @@ def log_choose(n: ArrayLike, k: ArrayLike) -> Floats:
     return np.asarray(gammaln(np.add(n, 1.0)) - gammaln(np.add(k, 1.0)) - gammaln(np.subtract(n, k) + 1.0))
 
 
-def binomial_log_pmf(k: ArrayLike, n: ArrayLike, p: ArrayLike) -> Floats:
+def log_of_outcomes(successes: ArrayLike, failures: ArrayLike, p: ArrayLike) -> Floats:
+    """The log of the chance of so many of each, in one given order."""
     log_p = np.log(np.maximum(p, _TINY))
     log_q = np.log(np.maximum(np.subtract(1, p), _TINY))
-    return np.asarray(log_choose(n, k) + np.multiply(k, log_p) + np.subtract(n, k) * log_q)
+    return np.asarray(np.multiply(successes, log_p) + np.multiply(failures, log_q))
+
+
+def binomial_log_pmf(k: ArrayLike, n: ArrayLike, p: ArrayLike) -> Floats:
+    return log_choose(n, k) + log_of_outcomes(k, np.subtract(n, k), p)
 
 
 def binomial_pmfs(sizes: Ints, chances: Floats) -> list[Floats]:

@@ -10,12 +10,13 @@ from racebayes.bear import binomial
 from racebayes.bear.rivals import Rivals
 from racebayes.errors import InputError
 from racebayes.race.history import who_beat
-from racebayes.race.model.favourites import favourites
-from racebayes.race.model.field import Field, fit_field
+from racebayes.race.model.dice import Dice
+from racebayes.race.model.favourites import favourites_in
+from racebayes.race.model.field import fit_field
 from racebayes.race.model.finishes import PODIUM
+from racebayes.race.model.lineup import Lineup
 from racebayes.race.model.parameters import DEFAULTS, Parameters
 from racebayes.race.model.places import Places
-from racebayes.results.editions import Edition
 from racebayes.results.table import Results
 from racebayes.text import counted
 
@@ -57,10 +58,10 @@ def backtest(
         edition, past = results.editions[number], results.before(known_until(results, number, ahead))
         ran = results.rows[results.rows.edition == number]
         ran = ran[(ran.group != "") & ~ran.apart & (ran.person < len(past.births))]
-        field = fit_field(past, race, parameters)
-        cases.append(_contenders(field, edition, ran, rng, draws or DRAWS))
-        places += places_held(field, edition, ran, rng.spawn(1)[0])
-        del past, field  # or two editions' models would be in memory at once
+        lineup = fit_field(past, race, parameters).runners(edition.year, edition)
+        cases.append(_contenders(lineup, ran, Dice(draws or DRAWS, rng)))
+        places += places_held(lineup, ran, rng.spawn(1)[0])
+        del past, lineup  # or two editions' models would be in memory at once
     if not sum(map(len, cases)):
         raise InputError(
             f"There is nothing to test on in {counted(len(results.editions_of[race]), 'edition')}.\n"
@@ -95,10 +96,9 @@ def tested_editions(results: Results, race: str, ahead: int) -> list[int]:
     return possible[::-stride][:FREQUENT_EDITIONS][::-1]
 
 
-def _contenders(
-    field: Field, edition: Edition, ran: pd.DataFrame, rng: np.random.Generator, draws: int
-) -> pd.DataFrame:
+def _contenders(lineup: Lineup, ran: pd.DataFrame, dice: Dice) -> pd.DataFrame:
     """Both models' chances for the contenders who ran, and what happened."""
+    field, edition = lineup.field, lineup.editions[0]
     past = field.calendar.results
     recent = past.rows.loc[
         past.rows.edition.isin(past.editions_of[field.race][-EDITIONS:]),
@@ -110,7 +110,7 @@ def _contenders(
     ran = ran[ran.person.isin(last.person[(last.place <= PLACE) & (starts >= STARTS)])]
     people = ran.person.to_numpy()
 
-    ours = favourites(field, edition, rng, draws)
+    ours = favourites_in(lineup, dice, among=people)
     leaders = recent[recent.place <= recent.place[recent.person.isin(people)].max()]
     posteriors = [binomial.infer(Rivals.named(who_beat(leaders, person, past.labels))) for person in people]
     at_most = np.array([binomial.chances_of_at_most(PODIUM - 1, each) for each in posteriors])
@@ -130,16 +130,13 @@ def _contenders(
     )
 
 
-def places_held(
-    field: Field, edition: Edition, ran: pd.DataFrame, rng: np.random.Generator
-) -> list[list[bool]]:
+def places_held(lineup: Lineup, ran: pd.DataFrame, rng: np.random.Generator) -> list[list[bool]]:
     """For an even sample of known finishers: whether the ranges held their group and overall places."""
-    lineup = field.runners(edition.year, edition)
-    everyone = lineup.at(edition)
+    edition, everyone = lineup.editions[0], lineup.at_first
     ran = ran.iloc[:: len(ran) // PLACES_CHECKED + 1].drop_duplicates("person").set_index("person")
     checked = everyone[np.isin(everyone.number, ran.index)]
     held = []
-    for sex in field.schemes:
+    for sex in lineup.schemes:
         if len(some := checked[checked.sex == sex]):
             places = Places(lineup, edition, everyone, some, PLACE_DRAWS, rng)
             ranges = np.array([places.in_group(), places.overall()])

@@ -11,7 +11,7 @@ from racebayes.race.model.course import Course, typical
 from racebayes.race.model.filtering import Filtered, run_filter, unknown_runners
 from racebayes.race.model.finishes import Finishes, finishes_of, linked_sets
 from racebayes.race.model.form import LEVEL, Form, Liking, novice, trend
-from racebayes.race.model.luck import Times, weigh
+from racebayes.race.model.luck import Density, Times
 from racebayes.race.model.parallel import Parallel
 from racebayes.race.model.parameters import DEFAULTS, FormParameters, Parameters
 from racebayes.race.model.variability import Scales, Temper
@@ -123,7 +123,7 @@ class Calendar:
         scales = replace(self._scales(known, when), easy=np.zeros(1))
         form = known.form.drifted(when, np.zeros(1), scales, p.form)
         expected = form.times(course.length, slowing, scales)
-        form = form.observed(course.length, weigh(expected, expected.mean, p.luck))
+        form = form.observed(course.length, Density(expected, p.luck).weigh(expected.mean))
         form.mean[:] = 0
         form.mean[:, LEVEL] = level - p.form.unfamiliar * scales.noise
         return Someone(None, sex, replace(known, form=form), self.linked(race))

@@ -12,7 +12,7 @@ from statistics import median
 import numpy as np
 
 from racebayes.arrays import Flags, Floats
-from racebayes.race.model.luck import Times, weigh
+from racebayes.race.model.luck import Density
 from racebayes.race.model.parameters import Parameters
 
 TYPICAL_EDITIONS = 5  # the latest, which make a race's typical day
@@ -53,7 +53,7 @@ def length_of(log_seconds: Floats) -> float:
 
 
 def fit_course(
-    log_seconds: Floats, expected: Times, known: Flags, earlier: Sequence[Course], p: Parameters
+    log_seconds: Floats, density: Density, known: Flags, earlier: Sequence[Course], p: Parameters
 ) -> Course:
     """A robust regression of the times on those expected, by iteratively reweighted least squares.
 
@@ -62,15 +62,22 @@ def fit_course(
     recent = [each.stretch for each in earlier[-TYPICAL_EDITIONS:]]
     usual_stretch = (1 + sum(recent)) / (1 + len(recent))
     stretch, prior_precision = usual_stretch, p.form.stretch_sd**-2
-    gaps = np.sort((log_seconds - stretch * expected.mean)[known if known.any() else slice(None)])
-    effect = gaps[len(gaps) // 2]
+    expected = density.times.mean
+    gaps = np.sort((log_seconds - stretch * expected)[known if known.any() else slice(None)])
+    effect = float(gaps[len(gaps) // 2])
 
-    design = np.array([np.ones(len(known)), expected.mean * known])
+    design = np.array([np.ones(len(known)), expected * known])
     for _ in range(_ITERATIONS):
-        evidence = weigh(expected, (log_seconds - effect) / stretch, p.luck)
-        gradient = design @ evidence.pull / stretch - [0, prior_precision * (stretch - usual_stretch)]
-        curvature = (design * evidence.weight) @ design.T / stretch**2 + np.diag([_TINY, prior_precision])
-        more_effect, more_stretch = np.linalg.solve(curvature, gradient)
-        effect += more_effect
+        pull, weight = density.pull_and_weight((log_seconds - effect) / stretch)
+        for_effect, for_stretch = (design @ pull / stretch).tolist()
+        for_stretch -= prior_precision * (stretch - usual_stretch)
+        (of_effect, of_both), (_, of_stretch) = ((design * weight) @ design.T / stretch**2).tolist()
+        of_effect, of_stretch = of_effect + _TINY, of_stretch + prior_precision
+
+        # Newton's step, from those slopes and curvatures.
+        more_stretch = (for_stretch * of_effect - for_effect * of_both) / (
+            of_stretch * of_effect - of_both**2
+        )
+        effect += (for_effect - of_both * more_stretch) / of_effect
         stretch = min(max(stretch + more_stretch, STRETCH_RANGE[0]), STRETCH_RANGE[1])
-    return Course(float(effect), float(stretch), length_of(log_seconds))
+    return Course(effect, stretch, length_of(log_seconds))

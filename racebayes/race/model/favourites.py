@@ -11,7 +11,7 @@ from racebayes.race.model.contest import Contest, contest_of, members
 from racebayes.race.model.dice import Dice
 from racebayes.race.model.entries import EntryList
 from racebayes.race.model.field import Field
-from racebayes.race.model.lineup import Runners
+from racebayes.race.model.lineup import Lineup, Runners
 from racebayes.race.model.luck import chance_under
 from racebayes.race.model.parameters import Parameters
 from racebayes.race.model.simulate import race_days
@@ -54,8 +54,13 @@ def favourites(
 ) -> Chances:
     """`edition` may be a year. With `overall`, the contest is each sex's, not each group's."""
     edition = edition if isinstance(edition, Edition) else field.edition(edition)
-    lineup, dice = field.runners(edition.year, edition, entries), Dice(draws, rng)
-    everyone, p, count = lineup.at(edition), field.calendar.parameters, lineup.named
+    return favourites_in(field.runners(edition.year, edition, entries), Dice(draws, rng), overall)
+
+
+def favourites_in(lineup: Lineup, dice: Dice, overall: bool = False, among: Ints | None = None) -> Chances:
+    """At the lineup's first edition. With `among`, only those people get chances, though everyone races."""
+    field, edition = lineup.field, lineup.editions[0]
+    everyone, p, count = lineup.at_first, field.calendar.parameters, lineup.named
 
     chances, start, seconds = np.zeros((2, count)), np.zeros(count), np.full(count, np.nan)
     group, sex, schemes = np.full(count, "", object), np.full(count, "", "U1"), {}
@@ -67,8 +72,8 @@ def favourites(
         runners = everyone[everyone.sex == each]
         contest = contest_of(runners, terms, p.luck)
 
-        runners = runners[runners.number < count]
-        visiting = lineup.visiting(runners.number) & (entries is None)
+        runners = runners[runners.number < count if among is None else np.isin(runners.number, among)]
+        visiting = lineup.visiting(runners.number) & (lineup.entries is None)
         for visitor in np.unique(visiting).tolist():
             some = runners[visiting == visitor]
             chances[:, some.number] = chances_in(contest, some, visitor, dice, p)

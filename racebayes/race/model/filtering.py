@@ -10,7 +10,7 @@ from racebayes.race.model.ageing import mean_slowing
 from racebayes.race.model.course import Course, fit_course, length_of
 from racebayes.race.model.finishes import Finishes
 from racebayes.race.model.form import LEVEL, STATES, Form, Liking, after_result, novice, trend, usual_trend
-from racebayes.race.model.luck import Times
+from racebayes.race.model.luck import Density, Times
 from racebayes.race.model.parallel import Parallel
 from racebayes.race.model.parameters import Parameters
 from racebayes.race.model.variability import Temper, Variability, surprises
@@ -75,14 +75,15 @@ def run_filter(finishes: Finishes, births: Floats, sex: Texts, p: Parameters) ->
         form = form.drifted(finishes.when[rows.start], change[rows], scales, p.form)
         form = form.with_liking(liking, scales, p.form)
         before = form.times(length, slowing[rows], scales)
+        density = Density(before, p.luck)
 
         # Take out the edition's effect.
-        course = fit_course(log_seconds, before, known, earlier, p)
+        course = fit_course(log_seconds, density, known, earlier, p)
         earlier.append(course)
         seen = course.time(log_seconds)
 
         # Update.
-        form, evidence = after_result(form, before, seen, length, p)
+        form, evidence = after_result(form, density, seen, length, p)
         forms[who] = form
         after = form.times(length, slowing[rows], scales)
         likings.liking[pair[rows]] = form.liking(liking, scales, p.form)

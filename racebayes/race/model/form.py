@@ -7,12 +7,12 @@ races or short ones, and a liking is for one course. Luck is not normal, so the 
 posterior's first two moments (Masreliez's filter).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from racebayes.arrays import Flags, Floats, Ints
-from racebayes.race.model.luck import Evidence, Times, weigh
+from racebayes.race.model.luck import Density, Evidence, Times
 from racebayes.race.model.parallel import Parallel
 from racebayes.race.model.parameters import FormParameters, Parameters
 from racebayes.race.model.variability import Scales
@@ -64,7 +64,7 @@ class Form(Parallel):
         covariance[:, LIKING, :] = covariance[:, :, LIKING] = 0
         mean[:, LIKING] = liking.mean + liking.unfamiliar * p.unfamiliar * scales.noise
         covariance[:, LIKING, LIKING] = liking.doubt * (p.liking * scales.noise) ** 2
-        return replace(self, mean=mean, covariance=covariance)
+        return Form(mean, covariance, self.when, self.results)
 
     def liking(self, before: Liking, scales: Scales, p: FormParameters) -> Liking:
         """For the course that has just been run, to be put by until the next time."""
@@ -75,14 +75,14 @@ class Form(Parallel):
     def times(self, length: float, slowing: Floats, scales: Scales) -> Times:
         """The times to expect in a race of this length."""
         loading = _loading(length)
-        variance = np.tensordot(self.covariance, np.outer(loading, loading))
+        variance = self._with_time(loading) @ loading
         return Times(slowing + self.mean @ loading, variance, scales.luck, scales.easy)
 
     def observed(self, length: float, evidence: Evidence) -> "Form":
         """One Kalman step. A result that looks like an off day or an easy run has little pull."""
-        reach = self.covariance @ _loading(length)  # each state's covariance with the time
+        reach = self._with_time(_loading(length))
         mean = self.mean + reach * evidence.pull[:, None]
-        learned = reach[:, :, None] * (reach * evidence.precision[:, None])[:, None, :]
+        learned = np.einsum("ri,rj->rij", reach, reach * evidence.precision[:, None])
         return Form(mean, self.covariance - learned, self.when, self.results + 1)
 
     def perhaps_jumped(self, size: Floats, chance: Floats | float) -> "Form":
@@ -90,22 +90,27 @@ class Form(Parallel):
         mean, covariance = self.mean.copy(), self.covariance.copy()
         mean[:, LEVEL] += chance * size
         covariance[:, LEVEL, LEVEL] += chance * (1 - chance) * size**2
-        return replace(self, mean=mean, covariance=covariance)
+        return Form(mean, covariance, self.when, self.results)
+
+    def _with_time(self, loading: Floats) -> Floats:
+        """Each state's covariance with the time, as one product for all the runners."""
+        return (self.covariance.reshape(-1, len(STATES)) @ loading).reshape(self.mean.shape)
 
 
 def after_result(
-    form: Form, expected: Times, seen: Floats, length: float, p: Parameters
+    form: Form, density: Density, seen: Floats, length: float, p: Parameters
 ) -> tuple[Form, Evidence]:
     """Nobody runs far beyond their form by luck: that is a leap, or else a misprint.
 
     And one who is often slow may not be taking it easy at all.
     """
+    expected = density.times
     believable = np.maximum(seen, expected.mean - p.form.breakthrough * expected.sd)
-    evidence = weigh(expected, believable, p.luck)
+    evidence = density.weigh(believable)
     form = form.observed(length, evidence)
     leap = seen < believable
     size = np.where(leap, seen - believable, seen - expected.mean)
-    track_record = np.clip(form.results - 2, 0, LONG_RECORD)  # a lone earlier result may have been a walk
+    track_record = (form.results - 2).clip(0, LONG_RECORD)  # a lone earlier result may have been a walk
     leapt = p.form.leap / (1 + track_record * (size / p.form.leap_size) ** 2)
     chance = np.where(leap, leapt, p.form.decline * evidence.easy * expected.easy)
     return form.perhaps_jumped(size, chance), evidence

@@ -87,6 +87,10 @@ class Lineup:
         allowed = self.entries.youngest[rows[0]], self.entries.oldest[rows[0]]
         return births_within(births, self.editions[0].when, *allowed)
 
+    @cached_property
+    def at_first(self) -> Runners:
+        return self.at(self.editions[0])
+
     def at(self, edition: Edition, among: Ints | None = None) -> Runners:
         """Everyone who can be timed against this field, or of the people only those `among`."""
         field, p = self.field, self.field.calendar.parameters

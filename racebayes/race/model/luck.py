@@ -63,29 +63,45 @@ def chance_under(times: Times, limits: Floats, p: LuckParameters) -> Floats:
 def drawn_luck(times: Times, uniform: Floats, normal: Floats, p: LuckParameters) -> Floats:
     """`[runner, draw]`, from standard variates of that shape."""
     easy, noise = (each.astype(np.float32)[:, None] for each in (times.easy, times.noise))
-    kind = (uniform > (1 - easy) * (1 - p.off_share)).view(np.int8) + (uniform > 1 - easy)
-    cost = np.array([0, p.off_cost, p.easy_cost], np.float32).take(kind)
-    sd = np.array([1, p.off_sd, p.easy_sd], np.float32).take(kind)
-    return np.asarray(noise * (cost + sd * normal))
+    is_easy = uniform > 1 - easy
+    is_off = (uniform > (1 - easy) * (1 - p.off_share)) & ~is_easy
+    luck = normal + is_off * (p.off_cost + (p.off_sd - 1) * normal)
+    luck += is_easy * (p.easy_cost + (p.easy_sd - 1) * normal)
+    return np.asarray(noise * luck)
 
 
-def weigh(times: Times, seen: Floats, p: LuckParameters) -> Evidence:
-    """Each kind of day has its say, in proportion to its posterior chance."""
-    chance, mean, variance = kinds_of_day(times, p)
-    pull = (seen - mean) / variance
-    square = (seen - mean) * pull
-    joint = chance * np.exp(-square / 2) / np.sqrt(2 * np.pi * variance)
-    density = joint.sum(axis=0) + p.stray_density
-    posterior = joint / density
-    stray = p.stray_density / density
+class Density:
+    """Of each runner's time. Each kind of day has its say, in proportion to its posterior chance."""
 
-    mean_pull = (posterior * pull).sum(axis=0)
-    weight = (posterior / variance).sum(axis=0)
-    return Evidence(
-        density=density,
-        pull=mean_pull,
-        precision=weight - (posterior * pull**2).sum(axis=0) + mean_pull**2,
-        weight=weight,
-        square=(posterior * np.minimum(square, LARGEST_SQUARE)).sum(axis=0) + stray,
-        easy=posterior[EASY] + stray * (seen > times.mean),
-    )
+    def __init__(self, times: Times, p: LuckParameters) -> None:
+        self.times, self._stray = times, p.stray_density
+        chance, self._mean, self._variance = kinds_of_day(times, p)
+        self._peak = chance / np.sqrt(2 * np.pi * self._variance)
+
+    def pull_and_weight(self, seen: Floats) -> tuple[Floats, Floats]:
+        """Those of `weigh`, which are all that a regression needs."""
+        pull, _, posterior, _ = self._by_kind(seen)
+        return (posterior * pull).sum(axis=0), (posterior / self._variance).sum(axis=0)
+
+    def weigh(self, seen: Floats) -> Evidence:
+        pull, square, posterior, density = self._by_kind(seen)
+        stray = self._stray / density
+        mean_pull = (posterior * pull).sum(axis=0)
+        weight = (posterior / self._variance).sum(axis=0)
+        return Evidence(
+            density=density,
+            pull=mean_pull,
+            precision=weight - (posterior * pull**2).sum(axis=0) + mean_pull**2,
+            weight=weight,
+            square=(posterior * np.minimum(square, LARGEST_SQUARE)).sum(axis=0) + stray,
+            easy=posterior[EASY] + stray * (seen > self.times.mean),
+        )
+
+    def _by_kind(self, seen: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each kind of day's pull, square and posterior chance, and the density over them all."""
+        surprise = seen - self._mean
+        pull = surprise / self._variance
+        square = surprise * pull
+        joint = self._peak * np.exp(-0.5 * square)
+        density = joint.sum(axis=0) + self._stray
+        return pull, square, joint / density, density

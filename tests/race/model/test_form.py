@@ -43,7 +43,7 @@ def test_with_normal_luck_the_filter_is_gaussian_process_regression():
         form = form.drifted(when[i], nothing, scales, p)
         expected = form.times(length[i], nothing, scales)
         if i < len(seen):
-            form = form.observed(length[i], luck.weigh(expected, seen[[i]], plain))
+            form = form.observed(length[i], luck.Density(expected, plain).weigh(seen[[i]]))
 
     kernel = p.debut_sd**2 + drift**2 * (np.minimum.outer(when, when) - when[0])
     kernel += (p.swing * drift) ** 2 * np.exp(-np.abs(when[:, None] - when) / p.swing_years)
@@ -58,9 +58,11 @@ def test_an_update_has_the_moments_of_the_exact_posterior(seen):
     times = Times(*np.array([[0], [0.02**2], [0.01], [0.1]]))
     form = np.linspace(-0.15, 0.15, 3001)
     exactly = Times(form, 0 * form, np.full_like(form, 0.01), np.full_like(form, 0.1))
-    posterior = stats.norm.pdf(form, 0, 0.02) * luck.weigh(exactly, np.array(seen), DEFAULTS.luck).density
+    posterior = (
+        stats.norm.pdf(form, 0, 0.02) * luck.Density(exactly, DEFAULTS.luck).weigh(np.array(seen)).density
+    )
     mean = np.average(form, weights=posterior)
-    evidence = luck.weigh(times, np.array([seen]), DEFAULTS.luck)
+    evidence = luck.Density(times, DEFAULTS.luck).weigh(np.array([seen]))
     assert 0.02**2 * evidence.pull[0] == pytest.approx(mean, abs=1e-6)
     variance = np.average((form - mean) ** 2, weights=posterior)
     assert 0.02**2 - 0.02**4 * evidence.precision[0] == pytest.approx(variance, rel=1e-3)
