@@ -14,6 +14,7 @@ from racebayes.results.notes import Notes
 from racebayes.results.people.aliases import Alias
 from racebayes.results.people.identify import identify
 from racebayes.results.people.linking import Linker
+from racebayes.results.people.names import names_in
 from racebayes.results.people.parameters import Parameters
 
 
@@ -201,7 +202,7 @@ def test_a_set_that_has_just_grown_waits_to_be_judged_again(write):
     rows = weekly("Al Ray", "M", 1200, [0]) + weekly("Bo Holt", "M", 1200, [1])
     rows += weekly("Cy Dean", "M", 1200, [2, 3, 4])
     results = load_results(write("r.csv", "\n".join(["date,race,name,cat,seconds", *rows])))
-    sets = Linker(results.rows, np.full(5, -1), Parameters()).sets
+    sets = Linker(results.rows, names_in(results.rows), np.full(5, -1), Parameters()).sets
     sets.join_best(np.array([0, 0]), np.array([1, 2]), np.array([2.0, 1.0]))
     assert sets.people().tolist() == [0, 0, 1, 1, 1]
 

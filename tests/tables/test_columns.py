@@ -41,13 +41,13 @@ def test_values_must_bear_a_heading_out(write, text, named, column):
 def test_each_header_starts_a_table_with_the_titles_above_it(write):
     text = "Games\nDate:,today,Name:,Ayr\nMen\nName,Time\nBo,3:50\n\nWomen\nName,Club,Time\nDi,Ely,4:10"
     men, women = read_tables(write("t.csv", text), HEADINGS)
-    assert (men.titles[::2], men.column("name")) == (["Games", "Men"], ["Bo"])
-    assert (women.titles, women.column("time"), women.where(0)[-6:]) == (["Women"], ["4:10"], "line 9")
+    assert (men.titles[::2], list(men.column("name"))) == (["Games", "Men"], ["Bo"])
+    assert (women.titles, list(women.column("time")), women.where(0)[-6:]) == (["Women"], ["4:10"], "line 9")
 
 
 def test_a_header_far_down_is_found(write):
     text = "Name,Time\n" + "Bo,3:50\n" * 300 + "Time,Name\n4:10,Di"
-    assert read_tables(write("t.csv", text), HEADINGS)[1].column("name") == ["Di"]
+    assert list(read_tables(write("t.csv", text), HEADINGS)[1].column("name")) == ["Di"]
 
 
 def test_an_unknown_field_and_a_stray_cell_are_refused(write):
