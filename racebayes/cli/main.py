@@ -13,6 +13,8 @@ from racebayes.cli.options import group
 from racebayes.errors import ConvergenceError, InputError
 from racebayes.output.deliver import tell, whole_output
 
+_LARGE_BLOCK = 30 * 2**20
+
 app = group(
     "Honest odds on when you will win your age group, and when a record will fall.",
     "bear binomial --places 4,6,4,3",
@@ -48,6 +50,8 @@ def main() -> None:
     # A notebook hands this down, and matplotlib will not load if it cannot find that backend.
     os.environ.pop("MPLBACKEND", None)
     gc.disable()  # a large file is millions of rows, none of them in a cycle
+    # Once a block this large has been freed, glibc reuses the memory of arrays and does not map each afresh.
+    bytes(_LARGE_BLOCK)
     try:
         with whole_output():
             app(prog_name="racebayes")

@@ -16,10 +16,11 @@ def sigmoid(x: Floats) -> Floats:
 def fit_logistic(features: Floats, happened: Flags | Floats, prior_mean: Floats, prior_sd: Floats) -> Floats:
     """The posterior mode, by Newton's method with a bounded step."""
     coefficients, precision = prior_mean.astype(float), 1 / prior_sd**2
+    rough = features.astype(np.float32)  # the curvature only steers, so it need not be precise
     for _ in range(MOST_STEPS):
         p = sigmoid(features @ coefficients)
         gradient = features.T @ (happened - p) - precision * (coefficients - prior_mean)
-        curvature = (features.T * (p * (1 - p))) @ features + np.diag(precision)
+        curvature = (rough.T * (p * (1 - p)).astype(np.float32)) @ rough + np.diag(precision)
         step = np.linalg.solve(curvature, gradient)
         coefficients += step / max(np.abs(step).max(), 1)
         if np.abs(step).max() < SETTLED:

@@ -41,11 +41,11 @@ def as_csv(report: Report) -> bytes:
     return text.getvalue().encode()
 
 
-def _guarded(cells: list[Any]) -> list[Any]:
+def _guarded(cells: list[str | None]) -> list[str | None]:
     """So that no spreadsheet runs a user's text as a formula."""
-    if not holds_formula(cell for cell in set(cells) if isinstance(cell, str)):  # spares most columns
+    if not holds_formula(filter(None, cells)):  # which spares most columns
         return cells
-    return [guard_formula(cell) if isinstance(cell, str) else cell for cell in cells]
+    return [cell and guard_formula(cell) for cell in cells]
 
 
 def as_page(report: Report) -> bytes:

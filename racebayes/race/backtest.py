@@ -25,6 +25,7 @@ FREQUENT_EDITIONS, FREQUENT_SPAN = 12, 60  # of a frequent race, so many are tes
 STARTS, PLACE = 3, 5  # a contender had so many starts, and was so high in the group at the last
 DRAWS = 1000  # fewer than in a forecast, since the scores average their noise away
 PLACES_CHECKED, PLACE_DRAWS = 200, 150  # in each edition
+_SCORED = ["person", "group", "apart", "place", "overall_place"]
 
 Track = Callable[[Sequence[int], str], Iterable[int]]
 
@@ -56,7 +57,7 @@ def backtest(
     cases, places = [], []
     for number in track(tested_editions(results, race, ahead), "Forecasting past editions"):
         edition, past = results.editions[number], results.before(known_until(results, number, ahead))
-        ran = results.rows[results.rows.edition == number]
+        ran = results.rows.loc[results.rows.edition == number, _SCORED]
         ran = ran[(ran.group != "") & ~ran.apart & (ran.person < len(past.births))]
         lineup = fit_field(past, race, parameters).runners(edition.year, edition)
         cases.append(_contenders(lineup, ran, Dice(draws or DRAWS, rng)))
@@ -104,7 +105,7 @@ def _contenders(lineup: Lineup, ran: pd.DataFrame, dice: Dice) -> pd.DataFrame:
         past.rows.edition.isin(past.editions_of[field.race][-EDITIONS:]),
         ["edition", "person", "group", "place", "apart"],
     ]
-    recent = recent[(recent.group != "") & ~recent.apart]
+    recent = recent[recent.group.to_numpy(bool) & ~recent.apart]
     last = recent.drop_duplicates("person", keep="last")
     starts = np.bincount(recent.person)[last.person]
     ran = ran[ran.person.isin(last.person[(last.place <= PLACE) & (starts >= STARTS)])]

@@ -62,11 +62,10 @@ class Results:
     @cached_property
     def sexes(self) -> Texts:
         """By person: the sex of most of their rows, since some are slips, or X if that is the latest."""
-        stated = self.rows.loc[self.rows.sex != "", ["person", "sex"]]
-        women = np.bincount(stated.person, stated.sex == "F", len(self.labels))
-        men = np.bincount(stated.person, stated.sex == "M", len(self.labels))
+        person, sex = self.rows.person.to_numpy(), self.rows.sex.to_numpy().astype("U1")
+        women, men = (np.bincount(person, sex == each, len(self.labels)) for each in "FM")
         latest = np.full(len(self.labels), "", "U1")
-        latest[stated.person] = stated.sex
+        latest[person[sex != ""]] = sex[sex != ""]
         return np.where((latest == "X") | (women == men), latest, np.where(women > men, "F", "M"))
 
     @cached_property
@@ -94,7 +93,7 @@ class Results:
         if len(self.editions_of) == 1:
             return rows
         numbers = np.array(self.editions_of[race])
-        starts, ends = np.searchsorted(rows.edition, [numbers, numbers + 1])
+        starts, ends = np.searchsorted(rows.edition.to_numpy(), [numbers, numbers + 1])
         return rows.take(np.concatenate(list(map(np.arange, starts, ends))))
 
     @cached_property
@@ -104,7 +103,14 @@ class Results:
 
     def rhythm(self, race: str) -> Rhythm:
         """An edition that was left out was still held."""
-        return Rhythm([edition for edition in self.settings if edition.race == race])
+        return Rhythm(self._held[race])
+
+    @cached_property
+    def _held(self) -> Mapping[str, list[Edition]]:
+        held: dict[str, list[Edition]] = {}
+        for edition in self.settings:
+            held.setdefault(edition.race, []).append(edition)
+        return held
 
     def next_edition(self, race: str) -> Edition:
         """By the race's own rhythm, and after everything in the results."""
@@ -115,8 +121,12 @@ class Results:
 
     def next_schemes(self, race: str) -> dict[str, Scheme]:
         """By sex, the groups to expect at the race's next edition."""
-        rows = self.rows[["edition", "when", "person", "sex", "youngest"]]  # all that it needs
-        return next_schemes(self._of_race(rows, race), self.editions, self.schemes)
+        return next_schemes(self._of_race(self._ages, race), self.editions, self.schemes)
+
+    @cached_property
+    def _ages(self) -> pd.DataFrame:
+        """All that `next_schemes` needs, which is far quicker to take a race's rows from."""
+        return self.rows[["edition", "when", "person", "sex", "youngest"]]
 
     def match(self, entries: pd.DataFrame, edition: Edition) -> Ints:
         """For each entry to a coming edition, its person, or -1 for someone new.

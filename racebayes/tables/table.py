@@ -39,6 +39,10 @@ def tidy_column(rows: Sequence[Sequence[str]], index: int) -> Cells:
     except IndexError:
         cells = Cells.of(row[index] if index < len(row) else "" for row in rows)
     text = f"|{'|'.join(cells.distinct)}|"
+    # These copies lie together in memory, not among all the cells, so every later look is quicker.
+    copies = text.split("|")[1:-1]
+    if len(copies) == len(cells.distinct):
+        cells = Cells(copies, cells.number)
     is_tidy = text.isprintable() and not any(mess in text for mess in ("  ", " |", "| ", "|'"))
     return cells if is_tidy else cells.rewritten(tidy)
 

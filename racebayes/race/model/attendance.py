@@ -10,7 +10,6 @@ from racebayes.inference.sampling import systematic
 from racebayes.race.model.calendar import Calendar
 from racebayes.race.model.finishes import PODIUM
 from racebayes.race.model.parallel import Parallel
-from racebayes.results.people.births import likely_birth
 
 RECENT_EDITIONS = 8  # or, for a frequent race, those of the last year
 MOST_RECENT_EDITIONS = 26
@@ -61,6 +60,7 @@ class Attendance:
         whens = finishes.when[[each[0] for each in self.held]]
         in_a_year = min(int((whens > whens[-1] - 1).sum()), MOST_RECENT_EDITIONS)
         self.recent = range(len(self.held))[-max(in_a_year, RECENT_EDITIONS) :]
+        self._latest = 0, np.full(self.people, -1)
 
     def recent_sizes(self) -> list[int]:
         return [len(self.held[number]) for number in self.recent]
@@ -86,8 +86,7 @@ class Attendance:
     def _before(self, end: int, number: int, when: float, most: int) -> tuple[Ints, Record]:
         """From the finishes before `end`, for the edition with this number, and for at `most` so many."""
         finishes, steps, p = self.calendar.finishes, self.calendar.filtered.steps, self.p
-        latest = np.full(self.people, -1)
-        latest[finishes.person[:end]] = np.arange(end)
+        latest = self._latest_before(end)
 
         count = np.searchsorted(self.own, end)
         regular, edition = finishes.person[self.own[:count]], self.number[:count]
@@ -102,10 +101,11 @@ class Attendance:
 
         who = np.flatnonzero((latest >= 0) & self.possible)
         if len(who) > most:  # choosing cases by their features alone leaves the regression unbiased
-            lately = (last_here[who] >= 0) * habit[who] / (number - last_here[who]).clip(1)
-            front = np.exp(-FRONT_FOCUS * steps.behind[latest[who]].clip(0))
-            interest = front * (LEAST_INTEREST + lately + np.log1p(activity[who]) * affinity[who])
-            who = who[np.bincount(systematic(interest, most), minlength=len(who)) > 0]
+            keenness = LEAST_INTEREST + np.log1p(activity) * affinity
+            keenness[regular] += habit[regular] / (number - last_here[regular])
+            front = np.exp(-FRONT_FOCUS * np.maximum(steps.behind.take(latest.take(who)), 0))
+            chosen = systematic(front * keenness[who], most)
+            who = who[chosen[np.diff(chosen, prepend=-1) > 0]]
         row = latest[who]
         return who, Record(
             missed=number - 1 - last_here[who],
@@ -117,22 +117,35 @@ class Attendance:
             usual_activity=np.full(len(who), np.log1p(last_field).mean()),
             behind=steps.behind[row],
             placed=finishes.place[row] <= PODIUM,
-            slump=(steps.seen[row] - steps.before.mean[row]) * (finishes.earlier[row] > 0),
-            age=when - likely_birth(self.calendar.people.births)[who],
+            slump=self.calendar.slumps[row],
+            age=when - self.calendar.likely_births[who],
         )
+
+    def _latest_before(self, end: int) -> Ints:
+        """By person, their last finish, or -1. Calls come in order of date, so each goes on from the last."""
+        start, latest = self._latest if self._latest[0] <= end else (0, np.full(self.people, -1))
+        latest[self.calendar.finishes.person[start:end]] = np.arange(start, end)
+        self._latest = end, latest
+        return latest
 
     def _elsewhere(self, end: int, when: float, regular: Flags) -> tuple[Floats, Floats]:
         """By person: their fading count of starts at other races, and their affinity."""
-        finishes = self.calendar.finishes
-        rows = slice(np.searchsorted(finishes.when[:end], when - ACTIVE_YEARS), end)
-        person, race = finishes.person[rows], finishes.race[rows]
-        weight = np.exp((finishes.when[rows] - when) / self.p.activity_years) * ~self.here[rows]
-        shared = np.bincount(race, regular[person]) / np.bincount(race).clip(1)
-        akin = weight * shared[race]
-        activity = self._totals(person, weight)
+        finishes, firsts = self.calendar.finishes, self.calendar.first_finishes
+        firsts = firsts[(finishes.when[firsts] >= when - ACTIVE_YEARS) & (firsts < end)]
+        if self.here[firsts].all():
+            return np.zeros(self.people), np.ones(self.people)
+
+        # These are by edition.
+        race, size = finishes.race[firsts], np.diff(firsts, append=end)
+        weight = np.exp((finishes.when[firsts] - when) / self.p.activity_years) * ~self.here[firsts]
+        person = finishes.person[firsts[0] : end]
+        regulars = np.add.reduceat(regular.take(person), firsts - firsts[0], dtype=int)
+        akin = weight * (np.bincount(race, regulars) / np.bincount(race, size).clip(1))[race]
+
+        activity = self._totals(person, weight.repeat(size))
         if not akin.any():
             return activity, np.ones(self.people)
-        own = self._totals(person, akin) * weight.sum() / akin.sum()
+        own = self._totals(person, akin.repeat(size) * (weight @ size / (akin @ size)))
         return activity, (own + VAGUE_STARTS) / (activity + VAGUE_STARTS)
 
     def _totals(self, person: Ints, values: Floats) -> Floats:

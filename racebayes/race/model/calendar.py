@@ -1,8 +1,11 @@
 """Everyone's form, learned from all the races given. One race is a calendar too."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from racebayes.arrays import Flags, Floats, Ints, Texts
 from racebayes.errors import InputError, quoted
@@ -68,6 +71,27 @@ class Calendar:
     scale_of_race: Ints
     scale_of_person: Ints
 
+    @cached_property
+    def first_finishes(self) -> Ints:
+        """By edition with any, the position of its first."""
+        return np.array([rows.start for rows in self.finishes.by_edition()])
+
+    @cached_property
+    def slumps(self) -> Floats:
+        """By finish, how much slower it was than expected. Nothing is expected of a first."""
+        steps = self.filtered.steps
+        return np.asarray((steps.seen - steps.before.mean) * (self.finishes.earlier > 0))
+
+    @cached_property
+    def likely_births(self) -> Floats:
+        """By person."""
+        return np.ascontiguousarray(likely_birth(self.people.births))
+
+    @cached_property
+    def birth_bounds(self) -> Floats:
+        """`[earliest or latest, person]`."""
+        return self.people.births.T[[0, -1]]
+
     def linked(self, race: str) -> tuple[str, ...]:
         """The races that share runners with this one, directly or through others."""
         return self._on_scale(self.scale_of_race[self.races.index(race)])
@@ -87,10 +111,15 @@ class Calendar:
 
     def liking(self, race: str, person: Ints) -> Liking:
         """Of these people for its course."""
-        own = self.filtered.likings[self.filtered.likings.race == self.races.index(race)]
+        own = self.filtered.likings[self._likings_of.get(self.races.index(race), slice(0))]
         everyone = Liking.unknown(len(self.people) + 1)  # the last is for those in no results
         everyone[own.person] = own.liking
         return everyone[person]
+
+    @cached_property
+    def _likings_of(self) -> Mapping[Hashable, Ints]:
+        race = self.filtered.likings.race
+        return {number: np.asarray(rows) for number, rows in pd.Series(race).groupby(race).indices.items()}
 
     def times(self, people: People, race: str, when: float, unseen_from: float) -> Times:
         """What to expect of them at a race on a later date.

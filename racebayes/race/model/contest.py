@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from racebayes.arrays import Flags, Floats, Ints
+from racebayes.race.model.calendar import NOBODY
 from racebayes.race.model.crowd import Crowd, crowd_of
 from racebayes.race.model.finishes import PODIUM
 from racebayes.race.model.lineup import Runners
@@ -18,7 +19,7 @@ from racebayes.race.model.parameters import LuckParameters
 from racebayes.race.model.terms import Terms
 from racebayes.results.groups.placing import MASTERS_AGE
 from racebayes.results.groups.schemes import Scheme
-from racebayes.results.people.births import age_at
+from racebayes.results.people.births import POINTS, age_at
 
 DEPTH = 5  # runners expected ahead, beyond which one seldom matters
 NEGLIGIBLE = 0.02  # as a chance of starting and finishing within that depth
@@ -41,12 +42,13 @@ def members(
     for band in bands:
         rows = np.flatnonzero((youngest <= band) & (band <= oldest))
         share, unsure = np.ones(len(rows)), youngest[rows] < oldest[rows]
-        share[unsure] = (scheme.band(age_at(runners.births[rows[unsure]], when)) == band).mean(axis=1)
+        in_band = scheme.band(age_at(runners.births.take(rows[unsure], axis=0), when)) == band
+        share[unsure] = in_band @ np.ones(POINTS) / POINTS  # a mean along so short an axis is slower
         yield band, rows, share
 
 
 def contest_of(
-    runners: Runners, terms: Terms, p: LuckParameters, ages: Ints | None = None, without: int | None = None
+    runners: Runners, terms: Terms, p: LuckParameters, ages: Ints | None = None, without: int = NOBODY
 ) -> Contest:
     """Among runners of one sex, `without` one of them. Only the groups of these `ages` are wanted."""
     groups = list(members(runners, terms.cells, terms.when, terms.cells_bearing_on(ages)))

@@ -11,6 +11,7 @@ from racebayes.race.model.parameters import LuckParameters
 STRATA, GRID = 160, 128
 FINE_BELOW = 0.5  # strata are even up to about this many runners, and then grow geometrically
 HOPEFUL_SDS, FAST_SDS, SLOW_SDS = 2, 4, 12
+_STRATA_EDGES, _GRID_POINTS = np.linspace(0, 1, STRATA + 1), np.linspace(0, 1, GRID)
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,13 @@ def crowd_of(times: Times, start: Floats, p: LuckParameters) -> Crowd:
     if len(start) > STRATA:
         order = np.argsort(times.mean - HOPEFUL_SDS * times.sd)
         reached = start[order].cumsum()
-        edges = FINE_BELOW * np.expm1(np.linspace(0, np.log1p(reached[-1] / FINE_BELOW), STRATA + 1))
+        edges = FINE_BELOW * np.expm1(np.log1p(reached[-1] / FINE_BELOW) * _STRATA_EDGES)
         chosen = order[np.searchsorted(reached, (edges[1:] + edges[:-1]) / 2)]
         times, start, weight = times[chosen], start[chosen], np.diff(edges)
 
     fastest = (times.mean - FAST_SDS * times.sd).min()
     slowest = (times.mean + FAST_SDS * times.sd + SLOW_SDS * times.noise).max()
-    grid = fastest + (slowest - fastest) * np.linspace(0, 1, GRID)
+    grid = fastest + (slowest - fastest) * _GRID_POINTS
     faster = chance_under(times, grid, p)
     ahead = np.maximum.accumulate(weight @ faster)
     return Crowd(grid, ahead, ahead - (weight * start) @ faster**2)

@@ -35,8 +35,10 @@ class Dice:
         self.draws = draws or DRAWS
         self._seed = rng.integers(2**62, dtype=np.uint64)
         count = 2**_POOL_BITS + self.draws
-        self._uniform, self._normal = sampling.uniform(rng, count), sampling.normal(rng, count)
-        self._exponential = -np.log1p(-self._uniform)
+        uniform, normal = sampling.uniform(rng, count), sampling.normal(rng, count)
+        self._uniform, self._normal, self._exponential = (
+            sliding_window_view(run, self.draws) for run in (uniform, normal, -np.log1p(-uniform))
+        )
 
     def uniform(self, who: Ints, purpose: Roll, step: int, part: slice) -> Floats:
         """`[runner, draw]`, for the edition that `step` counts and for this part of the draws."""
@@ -52,5 +54,5 @@ class Dice:
         key = self._seed + ((who * _STEPS + step) * _PURPOSES + purpose).astype(np.uint64)
         for mixer in _MIXERS:
             key = (key ^ (key >> np.uint64(31))) * np.uint64(mixer)
-        starts = (key >> np.uint64(64 - _POOL_BITS)).astype(np.intp) + part.start
-        return np.asarray(sliding_window_view(pool, part.stop - part.start)[starts])
+        starts = (key >> np.uint64(64 - _POOL_BITS)).astype(np.intp)
+        return np.asarray(pool[starts, part])

@@ -109,9 +109,9 @@ def my_contest(lineup: Lineup, me: Runners, edition: Edition, everyone: Runners 
     terms, ages = lineup.terms(edition, str(me.sex[0])), age_at(me.births[0], edition.when)
     if everyone is None:
         calendar, cells = lineup.field.calendar, terms.cells_bearing_on(ages)
-        oldest, youngest = terms.cells.band(age_at(calendar.people.births[:, [0, -1]], edition.when)).T
-        near = (calendar.sex == terms.sex) & (youngest <= cells[-1]) & (oldest >= cells[0])
-        everyone = lineup.at(edition, np.flatnonzero(near))
+        oldest, youngest = terms.cells.band(age_at(calendar.birth_bounds, edition.when))
+        near = np.flatnonzero((youngest <= cells[-1]) & (oldest >= cells[0]))
+        everyone = lineup.at(edition, near[calendar.sex[near] == terms.sex])
     return contest_of(
         everyone[everyone.sex == terms.sex],
         terms,

@@ -122,7 +122,8 @@ class Lineup:
         times = Times.joined(
             *(calendar.times(part, field.race, edition.when, field.next.when) for part in parts)
         )
-        return Runners(who, calendar.sex[who], calendar.people.births[who].astype(np.float32), times, chance)
+        births = calendar.people.births.take(who, axis=0).astype(np.float32)
+        return Runners(who, calendar.sex[who], births, times, chance)
 
     def _strangers(self, edition: Edition, given_up: float) -> Runners:
         """They are the same age at every edition, since each stands for whoever has that part in it."""

@@ -16,7 +16,7 @@ from racebayes.race.model.parameters import Parameters
 from racebayes.race.model.terms import Terms
 from racebayes.results.people.births import POINTS, age_at
 
-BATCH = 1_000_000  # runners times draws
+BATCH = 250_000  # runners times draws
 _EVERYONE = np.zeros(1, int)
 
 

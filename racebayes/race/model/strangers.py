@@ -66,11 +66,11 @@ def fit_strangers(attendance: Attendance, expected: float) -> Strangers:
     age = when - calendar.people.births[person, np.arange(len(model)) * _BIRTH_STRIDE % POINTS]
     level, blur = calendar.filtered.steps.seen[rows][model] - slowing(age, p.form), np.zeros(len(model))
     sex = calendar.sex[person]
-    for each in np.unique(sex):
-        for kind in (first, ~first):
-            if (alike := (sex == each) & kind[model]).any():
-                age[alike] = _dealt_afresh(age[alike], weight[alike], p.strangers)
-                level[alike], blur[alike] = _smoothed(level[alike], weight[alike], p.strangers)
+    kind = 2 * sex.view(np.int32) + first[model]
+    for each in np.flatnonzero(np.bincount(kind)):
+        alike = np.flatnonzero(kind == each)
+        age[alike] = _dealt_afresh(age[alike], weight[alike], p.strangers)
+        level[alike], blur[alike] = _smoothed(level[alike], weight[alike], p.strangers)
     return Strangers(model, sex, age, level, blur, expected * debut[model] * weight, regular[model] * weight)
 
 

@@ -1,6 +1,7 @@
 """The terms on which one sex races at one edition."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Terms:
         """The expected one, and any other that there may be."""
         return [self.scheme, self.regrouping.scheme] if self.regrouping else [self.scheme]
 
-    @property
+    @cached_property
     def cells(self) -> Scheme:
         """The groups, split wherever another scheme or a masters' prize would split them."""
         edges = {edge for scheme in self.schemes for edge in scheme.edges}

@@ -64,6 +64,8 @@ class Turnout:
 
     def chance(self, who: Ints | slice, years_on: float, p: TurnoutParameters) -> Floats:
         """So long after the next edition. Runners grow older, and a steady share give up."""
+        if not years_on:
+            return sigmoid(self.log_odds[who])
         now, then = age_features(self.age[who]), age_features(self.age[who] + years_on)
         by_age = sum(self.coefficients[name] * (then[name] - now[name]) for name in now)
         return np.asarray(sigmoid(self.log_odds[who] + by_age) * p.retention**years_on)

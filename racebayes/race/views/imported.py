@@ -62,8 +62,10 @@ def _finishers(results: Results) -> Rows:
 def _editions(results: Results) -> Rows:
     """Enough of each to show a misreading at a glance."""
     rows, editions = results.rows, results.editions
-    counts = rows[["edition", "name", "seconds"]].assign(
-        new=~rows.person.duplicated(), woman=rows.sex == "F", group=rows.group.where(rows.group != "")
+    counts = rows[["edition", "seconds"]].assign(
+        new=~rows.person.duplicated(),
+        woman=rows.sex.to_numpy() == "F",
+        first_in_group=~rows.duplicated(["edition", "group"]) & rows.group.to_numpy(bool),
     )
     each = counts.groupby("edition")
     is_dated = any(edition.date for edition in editions)
@@ -83,8 +85,8 @@ def _editions(results: Results) -> Rows:
         Column("finishers", Kind.WHOLE, each.size(), "Finishers", show=count),
         Column("women", Kind.WHOLE, each.woman.sum(), "Women", show=count),
         Column("first_timers", Kind.WHOLE, each.new.sum()),
-        Column("groups", Kind.WHOLE, each["group"].nunique(), None if len(results.races) > 1 else "Groups"),
-        Column("winner", Kind.TEXT, each["name"].first(), "Winner"),
+        Column("groups", Kind.WHOLE, each.first_in_group.sum(), None if len(results.races) > 1 else "Groups"),
+        Column("winner", Kind.TEXT, rows.name[each.seconds.idxmin()], "Winner"),
         Column("fastest_seconds", Kind.SECONDS, each.seconds.min(), "Time"),
         Column("median_seconds", Kind.SECONDS, each.seconds.median(), "Median"),
     )

@@ -48,7 +48,7 @@ def _rows(marks: list[Mark], progression: Progression) -> Rows:
     records = set(progression.records)
     is_record = [mark in records for mark in marks]
     return Rows(
-        Column("date", Kind.TEXT, [each.day_or_year if each.date else each.year for each in editions]),
+        Column("date", Kind.DATE, [each.date or each.year for each in editions]),
         day_column(editions),
         Column("time", Kind.TEXT, [clock(mark.seconds) for mark in marks], "Time", align_right=True),
         Column("athlete", Kind.TEXT, [mark.name for mark in marks], "Athlete"),

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from racebayes.arrays import Floats, Ints
 from racebayes.results.editions import Edition
 from racebayes.results.groups.published import usual_width
 from racebayes.results.groups.schemes import VETERAN_EDGES_FROM, Scheme, Schemes
@@ -19,8 +20,9 @@ RECENT_YEARS = 1.0  # or for this long, if that is more
 
 def next_schemes(rows: pd.DataFrame, editions: Sequence[Edition], schemes: Schemes) -> dict[str, Scheme]:
     """By sex. `rows` are those of one race, and `schemes` and `editions` include theirs."""
-    numbers = rows.edition.unique().tolist()
-    sexes = sorted(set(rows.sex.unique()) - {""})
+    edition, sex_of_row = rows.edition.to_numpy(), rows.sex.to_numpy()
+    numbers = pd.unique(edition).tolist()
+    sexes = sorted(set(sex_of_row.tolist()) - {""})
     # An odd edition with no age groups at all, such as a virtual one, says nothing of the next.
     divided = [n for n in numbers if any(schemes.get((n, sex), Scheme()).has_ages for sex in sexes)]
     if not set(divided) & set(numbers[-RECENT_EDITIONS:]):
@@ -34,39 +36,35 @@ def next_schemes(rows: pd.DataFrame, editions: Sequence[Edition], schemes: Schem
     if all((latest, sex) in schemes and edge in schemes[latest, sex].edges for sex, edge in all_edges):
         return {sex: schemes.get((latest, sex), Scheme()) for sex in sexes}  # none is missing
 
-    finishers = _with_least_ages(rows)
-    finishers = finishers[finishers.edition >= recent[-1]]
-    return {
-        sex: _with_empty_groups(
-            {number: schemes[number, sex] for number in recent if (number, sex) in schemes},
-            finishers[finishers.sex == sex],
-            today,
-        )
-        for sex in sexes
-    }
+    least_age, upcoming = _least_ages(rows), {}
+    for sex in sexes:
+        own = {number: schemes[number, sex] for number in recent if (number, sex) in schemes}
+        at = (edition >= recent[-1]) & (sex_of_row == sex)
+        upcoming[sex] = _with_empty_groups(own, edition[at], least_age[at], today)
+    return upcoming
 
 
 def _edges(schemes: Schemes, number: int, sex: str) -> tuple[int, ...]:
     return schemes[number, sex].edges if (number, sex) in schemes else ()
 
 
-def _with_least_ages(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each finisher's `least_age`: who was 60 or more five years ago is now 65 or more."""
-    born_by = (rows.when - rows.youngest).groupby(rows.person).cummin()
-    return rows[["edition", "sex"]].assign(least_age=np.floor(rows.when - born_by))
+def _least_ages(rows: pd.DataFrame) -> Floats:
+    """By finisher. Who was 60 or more five years ago is now 65 or more."""
+    when, youngest, person = (rows[name].to_numpy() for name in ("when", "youngest", "person"))
+    born_by = pd.Series(when - youngest).groupby(person, sort=False).cummin().to_numpy()
+    return np.asarray(np.floor(when - born_by))
 
 
 def _with_empty_groups(
-    recent: dict[int, Scheme], finishers: pd.DataFrame, today: list[tuple[int, ...]]
+    recent: dict[int, Scheme], edition: Ints, least_age: Floats, today: list[tuple[int, ...]]
 ) -> Scheme:
     """`recent` has one sex's schemes by edition, from the latest backwards. `today` has the
-    edges of every sex at the latest.
+    edges of every sex at the latest. `edition` and `least_age` are of that sex's recent finishers.
 
     A missing veterans' group no longer exists if it is narrower than today's, or if someone who
     was surely old enough for it has since been put in a younger one. A missing juniors' group
     exists if another sex still has it.
     """
-    edition, least_age = finishers.edition.to_numpy(), finishers.least_age.to_numpy()
     scheme = next(iter(recent.values()), Scheme())
     width = usual_width(today)
     judged = set(scheme.edges)

@@ -52,13 +52,13 @@ def infer_births(person: Ints, when: Floats, youngest: Ints, oldest: Ints) -> Fl
     has_an_age = np.bincount(person, youngest == oldest, people) > 0
     settled = has_an_age & (earliest < latest)
 
-    births = np.zeros((people, POINTS))
-    births[settled] = earliest[settled, None] + (latest - earliest)[settled, None] * _LEVELS
+    earliest, latest = np.where(settled, [earliest, latest], 0)
+    births = earliest[:, None] + (latest - earliest)[:, None] * _LEVELS
     rows = ~settled[person]
     others, numbered = np.unique(person[rows], return_inverse=True)
     if len(others):
         births[others] = _from_soft_evidence(numbered, when[rows], youngest[rows], oldest[rows])
-    return births
+    return np.asarray(births)
 
 
 def _from_soft_evidence(person: Ints, when: Floats, youngest: Ints, oldest: Ints) -> Floats:
@@ -82,7 +82,7 @@ def _from_soft_evidence(person: Ints, when: Floats, youngest: Ints, oldest: Ints
     order = position.argsort()
     position, log_likelihood = position[order], rise[order].cumsum()
 
-    owner = (position // 2).astype(np.intp)
+    owner = (position / 2).astype(np.intp)
     first = np.searchsorted(owner, people)
     length = np.diff(position, append=position[-1]) * (position < stretch[owner] + 1)
     log_likelihood[length == 0] = -np.inf

@@ -61,13 +61,20 @@ class Words:
         orders = (np.argsort(block * len(self.words) + rank) for rank in (self.index, from_the_end))
         return _near_in(block, orders)
 
-    def could_be_close(self, one: Ints, other: Ints) -> Flags:
-        """An edit changes at most two of the letters used, and those are far cheaper to count."""
+    def slips(self, one: Ints, other: Ints, shortest: int) -> Ints:
+        """The edits between each pair's words. It is 0 where they are too many for the shorter one."""
+        allowed = np.add(
+            self.lengths >= shortest, self.lengths >= shortest + LETTERS_FOR_A_BIG_SLIP, dtype="i1"
+        )
+        allowed = np.minimum(allowed[one], allowed[other])
+        # An edit changes at most two of the letters used, and those are far cheaper to count.
         letters = np.array(self.words, LONGEST_WORD).view(np.uint32).reshape(len(self.words), -1)
         used = np.bitwise_or.reduce(np.uint32(1) << letters % 32, axis=1)[self.index]
-        close = np.bitwise_count(used[one] ^ used[other]) <= 2 * MOST_EDITS
-        close[close] = abs(self.lengths[one[close]] - self.lengths[other[close]]) <= MOST_EDITS
-        return np.asarray(close)
+        close = np.flatnonzero(np.bitwise_count(used[one] ^ used[other]) <= 2 * allowed)
+        close = close[abs(self.lengths[one[close]] - self.lengths[other[close]]) <= allowed[close]]
+        edits = np.zeros(len(one), np.int16)
+        edits[close] = self.compare(OSA.distance, one[close], other[close]).clip(max=MOST_EDITS + 1)
+        return edits * (edits <= allowed)
 
     def shorter(self, one: Ints, other: Ints) -> Ints:
         return np.minimum(self.lengths[one], self.lengths[other])
@@ -76,10 +83,12 @@ class Words:
         words, other_words = (self.words[self.index[each]].tolist() for each in (one, other))
         return np.asarray(process.cpdist(words, other_words, scorer=scorer)).astype(int)
 
-    def found_in(self, other: "Words") -> Ints:
-        """Each spelling's word as an index into the other's words, or -1."""
-        found = pd.Index(other.words, dtype="object").get_indexer(pd.Index(self.words, dtype="object"))
-        return np.asarray(found[self.index])
+    def shared_with(self, other: "Words") -> tuple[Ints, Ints]:
+        """Each spelling's word as an index into the other's words, or -1, and the same the other way."""
+        here = pd.Index(self.words, dtype="object").get_indexer(pd.Index(other.words, dtype="object"))
+        there = np.full(len(self.words), -1)
+        there[here[here >= 0]] = np.flatnonzero(here >= 0)
+        return there[self.index], here[other.index]
 
 
 @dataclass(frozen=True)
@@ -125,14 +134,11 @@ class Spellings:
     def _surnames(self, p: Parameters) -> Variants:
         one, other = self.last.neighbours(self.first.index)
         double = self.several_surnames[one] | self.several_surnames[other]
-        hopeful = np.flatnonzero(double | self.last.could_be_close(one, other))
-        one, other, double = one[hopeful], other[hopeful], double[hopeful]
-        edits, shorter = self.last.compare(OSA.distance, one, other), self.last.shorter(one, other)
-        slips = [
-            (edits == 1) & (shorter >= SHORTEST_SURNAME),
-            (edits == 2) & (shorter >= SHORTEST_SURNAME + LETTERS_FOR_A_BIG_SLIP),
-        ]
-        chance = np.select(slips, [p.slip, p.big_slip])
+        edits = self.last.slips(one, other, SHORTEST_SURNAME)
+        hopeful = np.flatnonzero(double | (edits > 0))
+        one, other, edits, double = one[hopeful], other[hopeful], edits[hopeful], double[hopeful]
+        chance = np.select([edits == 1, edits == 2], [p.slip, p.big_slip])
+        shorter = self.last.shorter(one, other)
         # One of two surnames, or a middle name, may be left off.
         long = np.flatnonzero(double & (shorter >= SHORTEST_SURNAME))
         start, end = (
@@ -145,15 +151,16 @@ class Spellings:
         one, other = self.first.neighbours(self.last.index)
         initial = np.array(self.first.words, "U1").view(np.uint32)[self.first.index]
         same_initial = initial[one] == initial[other]
-        hopeful = np.flatnonzero(same_initial | self.first.could_be_close(one, other))
-        one, other, same_initial = one[hopeful], other[hopeful], same_initial[hopeful]
-        edits, shorter = self.first.compare(OSA.distance, one, other), self.first.shorter(one, other)
+        edits = self.first.slips(one, other, SHORTEST_FORENAME)
+        hopeful = np.flatnonzero(same_initial | (edits > 0))
+        one, other, edits, same_initial = one[hopeful], other[hopeful], edits[hopeful], same_initial[hopeful]
+        shorter = self.first.shorter(one, other)
         cut_short = same_initial & (self.first.compare(Prefix.similarity, one, other) == shorter)
         ways = [
             cut_short & (shorter >= SHORTEST_FORENAME),
             cut_short,
-            (edits == 1) & (shorter >= SHORTEST_FORENAME),
-            (edits == 2) & (shorter >= SHORTEST_FORENAME + LETTERS_FOR_A_BIG_SLIP) & same_initial,
+            edits == 1,
+            (edits == 2) & same_initial,
         ]
         return one, other, np.select(ways, [p.nickname, p.initial, p.slip, p.big_slip])
 
@@ -172,14 +179,19 @@ class Spellings:
         return one, self._find(nicknamed.full.to_numpy(), self.last.index[one]), np.full(len(one), p.nickname)
 
     def _swapped(self, p: Parameters) -> Variants:
-        other = self._find(self.last.found_in(self.first), self.first.found_in(self.last))
+        as_surname, as_forename = self.first.shared_with(self.last)
+        other = self._find(as_forename, as_surname)
         return np.arange(len(self)), other, np.full(len(self), p.swapped)
 
     def _find(self, first: Ints, last: Ints) -> Ints:
         """The spellings made of these words, or -1."""
-        size = len(self.last.words)
-        found = pd.Index(self.first.index * size + self.last.index).get_indexer(pd.Index(first * size + last))
+        found = self._by_words.get_indexer(pd.Index(first * len(self.last.words) + last))
         return np.where((first >= 0) & (last >= 0), found, -1)
+
+    @cached_property
+    def _by_words(self) -> pd.Index:
+        index: pd.Index = pd.Index(self.first.index * len(self.last.words) + self.last.index)
+        return index
 
 
 def _parts(names: list[str]) -> tuple[Texts, Texts, Flags, Flags]:

@@ -142,9 +142,10 @@ def _stage(code: str, division: Division) -> str:
 
 def read_sexes(counts: Mapping[str, int]) -> dict[str, str]:
     """The sex that each cell of a sex column gives, in the scheme that explains most of them."""
-
     common = Counter(counts).most_common(_MOST_CODES)
-    scheme = max(SCHEMES, key=lambda scheme: sum(rows for cell, rows in common if _sex(cell, scheme)))
+    is_plain = all(_sex(cell, PLAIN) for cell, _ in common if cell)
+    schemes = [PLAIN] if is_plain else SCHEMES
+    scheme = max(schemes, key=lambda scheme: sum(rows for cell, rows in common if _sex(cell, scheme)))
     return {cell: _sex(cell, scheme) for cell in counts}
 
 

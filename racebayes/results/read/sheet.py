@@ -108,6 +108,7 @@ def _lists(sections: Sections, titled: list[Said], notes: Notes) -> Iterator[tup
     several_years = len({said.when.year for said in titled if said.when}) > 1
     several_races = len({said.label for said in titled}) > 1
     stem = Path(table.source).stem
+    file_label, file_sex = label_in(stem), _sex_of_file(stem)
     dated: dict[When | None, When] = {}
 
     keys = pd.DataFrame({"section": sections.number, "day": days, "race": races})
@@ -118,8 +119,8 @@ def _lists(sections: Sections, titled: list[Said], notes: Notes) -> Iterator[tup
         said = replace(
             said,
             when=whens[days[rows[0]]] if whens else dated[said.when],
-            label=_label(labels[races[rows[0]]], said.label, label_in(stem), several_races, is_stored(table)),
-            sex=said.sex or _sex_of_file(stem),
+            label=_label(labels[races[rows[0]]], said.label, file_label, several_races, is_stored(table)),
+            sex=said.sex or file_sex,
         )
         # Under one category's caption there is one list, whatever its places do.
         for run in [rows] if said.code else np.split(rows, _restarts(sections.places[rows])):
@@ -144,7 +145,7 @@ def _sex_of_file(stem: str) -> str:
 
 def _restarts(places: Floats) -> Ints:
     """The rows at which places that run in order start again from 1."""
-    if len(places) < 3 or (np.diff(places) > 0).mean() < _IN_ORDER:
+    if len(places) < 3 or 1 not in places[1:] or (np.diff(places) > 0).mean() < _IN_ORDER:
         return np.array([], int)
     goes_on = np.append(places[2:] > 3, False)  # the first woman, where places are within each sex
     return np.flatnonzero((places[1:] == 1) & (places[:-1] != 1) & ~goes_on) + 1
