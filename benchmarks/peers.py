@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks import inputs
 from benchmarks.calls import Call
-from benchmarks.timing import Bench, print_table
+from benchmarks.timing import Bench, Run, print_table
 
 LEAD_OVER_NUMPYRO, LEAD_OVER_TRUESKILL = 10, 10
 AGREEMENT = 0.15  # posterior sds
@@ -18,6 +18,9 @@ _EDITIONS_FORECAST = 25
 _SMALLEST_GROUP = 4
 _GROUP_YEARS = 10
 _DRAWS = 4000
+_REPEATS = 5
+_AS_THE_PEER = "racebayes, told the encoding as the peer is"
+_OUR_WAYS = {"racebayes": {}, _AS_THE_PEER: {"encoding": "utf-8"}}
 
 
 def numpyro(bench: Bench) -> None:
@@ -49,8 +52,12 @@ def trueskill(bench: Bench) -> None:
     fields = _last_season(results)
     path = inputs.saved(bench.folder, results).path
 
-    ours, seconds = zip(*(_our_chances(bench, results, field) for field in fields), strict=True)
-    entries = {"racebayes": (list(ours), seconds[-1])}
+    ours = [_our_chances(bench, results, field) for field in fields]
+    entries = {
+        name: (ours, _our_run(bench, results, fields[-1], _REPEATS, **options).seconds)
+        for name, options in _OUR_WAYS.items()
+    }
+    _, our_seconds = entries[_AS_THE_PEER]
     for drift in DRIFTS:
         since = fields[0].date.iloc[0]
         run = bench.timed([sys.executable, "-m", "benchmarks.peer_trueskill", str(path), str(drift), since])
@@ -64,11 +71,11 @@ def trueskill(bench: Bench) -> None:
     rows = []
     for name, (_, taken) in entries.items():
         excess = scores[name].brier - our_scores.brier
-        worse = f"{excess.mean():+.3f} ± {excess.sem():.3f}" if name != "racebayes" else ""
+        worse = f"{excess.mean():+.3f} ± {excess.sem():.3f}" if name not in _OUR_WAYS else ""
         accuracy = [f"{scores[name].brier.mean():.3f}", worse, f"{scores[name].picked.mean():.0%}"]
-        lead = taken / seconds[-1]
+        lead = taken / our_seconds
         rows.append([name, *accuracy, f"{taken:.1f} s", f"{lead:.1f}"])
-        if name != "racebayes":
+        if name not in _OUR_WAYS:
             bench.require(excess.mean() >= 0, f"less accurate than {name}")
             bench.require(lead >= LEAD_OVER_TRUESKILL, f"only {lead:.1f} times as fast as {name}")
     print_table(["", "Brier score", "Beside ours", "Favourite won", "Time", "Ratio"], rows)
@@ -82,16 +89,21 @@ def _last_season(results: pd.DataFrame) -> list[pd.DataFrame]:
     return [fields[i] for i in np.unique(np.linspace(0, len(fields) - 1, _EDITIONS_FORECAST).astype(int))]
 
 
-def _our_chances(bench: Bench, results: pd.DataFrame, field: pd.DataFrame) -> tuple[pd.Series, float]:
-    """From the days before, and an entry list in order of name. Also the seconds that it took."""
+def _our_run(
+    bench: Bench, results: pd.DataFrame, field: pd.DataFrame, repeats: int = 1, **options: str
+) -> Run:
+    """From the days before, and an entry list in order of name."""
     date, race = field.date[0], field.race[0]
     past, entrants = bench.folder / "past.csv", bench.folder / "entrants.csv"
     results[results.date < date].to_csv(past, index=False)
     field[["name", "sex", "age"]].sort_values("name").to_csv(entrants, index=False)
-    call = Call("race favourites", past, {"race": race, "bands": _GROUP_YEARS})
-    run = bench.timed(call.on_command_line(date=date, entrants=entrants, all=True, format="json"))
-    chances = {name: each["p_win"] for each in json.loads(run.output)["runners"] for name in each["aliases"]}
-    return field.name.map(chances).fillna(0), run.seconds
+    call = Call("race favourites", past, {"race": race, "bands": _GROUP_YEARS, **options})
+    return bench.timed(call.on_command_line(date=date, entrants=entrants, all=True, format="json"), repeats)
+
+
+def _our_chances(bench: Bench, results: pd.DataFrame, field: pd.DataFrame) -> pd.Series:
+    runners = json.loads(_our_run(bench, results, field).output)["runners"]
+    return field.name.map({name: each["p_win"] for each in runners for name in each["aliases"]}).fillna(0)
 
 
 def chances_from_ratings(field: pd.DataFrame) -> pd.Series:

@@ -94,13 +94,15 @@ def marked_out(table: Table, fields: Sequence[str]) -> Flags:
     """The rows that say DNF, Withdrawn or the like in one of these fields, or in brackets after the name."""
     out = np.zeros(len(table.rows), bool)
     for field in filter(table.has, fields):
-        out |= table.column(field).parsed(
-            lambda cell: not cell.isdecimal() and NOT_FINISHED.search(cell), bool
-        )
+        out |= table.column(field).parsed(_says_not_finished, bool)
     for names in map(table.column, filter(table.has, ("name", "last"))):
         if "(" in "".join(names.distinct):
             out |= names.parsed(lambda name: "(" in name and NOT_FINISHED.search(name, name.index("(")), bool)
     return out
+
+
+def _says_not_finished(cell: str) -> bool:
+    return not cell.replace(":", "").isdecimal() and bool(NOT_FINISHED.search(cell))
 
 
 def _not_finished(table: Table, times: list[str], timed: Flags) -> Flags:
