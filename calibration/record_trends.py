@@ -13,6 +13,7 @@ from calibration.record_scores import print_table
 from racebayes.inference.scoring import SAME
 from racebayes.records import backtest, frontier
 from racebayes.records.backtest import Case, Score
+from racebayes.records.belief import LEVEL, PACE
 from racebayes.records.measure import Measure, Unit
 from racebayes.records.parameters import FITTED, FrontierParameters
 from racebayes.records.progression import Mark, Progression
@@ -21,6 +22,8 @@ FIRST_ORIGIN, ORIGIN_STEP = 1969, 2
 HORIZONS = (10, 20)
 SPELLS, SPELL_YEARS = 3, 8  # a trend is steady if each of the last spells saw a record
 DRAWS = 1000
+LOOK_BACK, LOOK_AHEAD = 20, 10  # years
+ERAS = (range(1950, 1980), range(1980, 2016))
 SIMULATED, SIMULATED_YEARS = 20, range(1930, 2026)
 SIMULATED_PACE, SIMULATED_SCATTER = 0.0015, 0.006  # of log time: about the men's marathon since 1990
 
@@ -37,6 +40,27 @@ def steady_cases(progression: Progression, parameters: FrontierParameters = FITT
     for fit in frontier.fit_each(progression, origins, parameters):
         futures = fit.simulate(fit.progression.through.year + HORIZONS[-1], rng, DRAWS)
         yield from backtest.outcomes("frontier", futures, progression, HORIZONS)
+
+
+def excess_paces(progression: Progression) -> dict[int, tuple[float, float]]:
+    """By year, how much faster than expected the level rose in the years before it, and in those after."""
+    years = range(progression.records[0].date.year, progression.first_open_year)
+    fits = frontier.fit_each(progression, [dt.date(year, 12, 31) for year in years])
+    means = np.array([fit.belief.mean[..., 0] @ fit.belief.chance[:, 0] for fit in fits])
+    excess = np.diff(means[:, LEVEL]) - means[:-1, PACE]
+    return {
+        years[now]: (excess[now - LOOK_BACK : now].mean(), excess[now : now + LOOK_AHEAD].mean())
+        for now in range(LOOK_BACK, len(years) - LOOK_AHEAD)
+    }
+
+
+def carried_on(name: str, lists: Sequence[Progression]) -> list[str]:
+    """For each era, the slope through the origin of the excess after on the excess before."""
+    paces, shares = [excess_paces(each) for each in lists], []
+    for era in ERAS:
+        before, after = np.transpose([each[year] for each in paces for year in era if year in each])
+        shares.append(f"{before @ after / (before @ before):.0%}")
+    return [name, *shares]
 
 
 def ever_improving() -> list[Progression]:
@@ -73,3 +97,5 @@ if __name__ == "__main__":
         "Lists, Cases, Said, Fell, Futures that the truth beat, 90% ranges held, CRPS",
         [row(name, cases) for name, cases in found.items() if cases],
     )
+    eras = (f"{era[0]}-{era[-1]}" for era in ERAS)
+    print_table(", ".join(["Lists", *eras]), [carried_on(name, lists) for name, lists in groups.items()])

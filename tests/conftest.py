@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import datetime as dt
 import io
 import json
 import shlex
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 from racebayes.cli.main import main
+from racebayes.units import dates
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.register_profile("fuzz", max_examples=20_000, deadline=None, database=None)
@@ -63,6 +65,19 @@ class Command:
         assert outcome.err.count("Error") == 1
         for word in words:
             assert word in outcome.err
+
+
+@pytest.fixture(scope="session", autouse=True)
+def before_every_result():
+    """So that a forecast is for the edition after a test's results, on whatever day the tests are run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dates, "today", lambda: dt.date(2000, 1, 1))
+        yield
+
+
+@pytest.fixture
+def today_is(monkeypatch):
+    return lambda day: monkeypatch.setattr(dates, "today", lambda: dt.date.fromisoformat(day))
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from racebayes.errors import InputError, option
 from racebayes.output.progress import track
 from racebayes.output.report import Report
 from racebayes.race.target import Target
+from racebayes.units import dates
 
 if TYPE_CHECKING:
     from racebayes.race.entrants import EntryFile
@@ -91,7 +92,7 @@ class Race(RacePast):
 
         asker = Asker(runner, time, sex, age, born, faster)
         rng = generator(seed, draws)
-        return choice_report(ask.choose(self.results, asker, race or self.race, rng, draws))
+        return choice_report(ask.choose(self.results, asker, self._target(race, None, None), rng, draws))
 
     def backtest(
         self, *, ahead: int = 1, race: str | None = None, seed: int = 0, draws: int | None = None
@@ -107,7 +108,8 @@ class Race(RacePast):
         return backtest_report(self.results, race, ahead, answer)
 
     def _target(self, race: str | None, year: int | None, date: str | dt.date | None) -> Target:
-        return Target(race or self.race, year, date, self.dialect.date_order)
+        today = None if self.is_example else dates.today()  # so that an example always gives one answer
+        return Target(race or self.race, year, date, self.dialect.date_order, today)
 
     def _entry_file(self, path: str | Path | None, target: Target) -> "EntryFile | None":
         from racebayes.race.entrants import EntryFile

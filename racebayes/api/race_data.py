@@ -37,7 +37,8 @@ class RaceData:
     ) -> None:
         if bool(paths) + example + example_calendar != 1:
             raise UsageError(f"Give either results files or {option('example', True)}.")
-        if not paths:
+        self.is_example = not paths
+        if self.is_example:
             paths = (bundled("race", "simulated-10k.csv" if example else "simulated-calendar.csv"),)
         given = {
             "race": race,

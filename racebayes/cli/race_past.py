@@ -21,7 +21,7 @@ def history(source: Source, runner: Runner) -> Report:
     return source.load().history(runner)
 
 
-@command(app, f"race rivals --example {ME} --format csv | racebayes bear sob -", plots=False)
+@command(app, f"race rivals --example {ME} --format csv | racebayes bear drift -", plots=False)
 def rivals(source: Source, runner: Runner) -> Report:
     """Who beat you in your group."""
     return source.load().rivals(runner)

@@ -54,6 +54,7 @@ class Forecast:
     regroupings: Regroupings
     gain: Gain | None
     """What would move the place of one who is not contending at the first edition."""
+    staleness: list[str]
 
 
 def forecast(
@@ -71,6 +72,8 @@ def forecast(
     field = fit_field(results, first.race)
     span = years_from(first, years, field.last)
     entrants = entry_file.match(results, first) if entry_file else None
+    if entrants:
+        asker, entrants = asker.among(entrants)
     me = asker.someone(results, field.calendar, first)
     speed_up = asker.speed_up(field.likely_seconds(me, first))
     lineup = field.runners(span[-1], first, entrants.entries if entrants else None)
@@ -88,7 +91,8 @@ def forecast(
         if place <= WORTH_TRAINING_FOR * outlook.place[0][1]:
             break
     regroupings = {} if entrants and years == 1 else _regroupings(field.regroupings, [me.sex])
-    return Forecast(results, me.person, me.births, asker.faster, entrants, outlook, regroupings, gain)
+    stale = target.staleness(results, first)
+    return Forecast(results, me.person, me.births, asker.faster, entrants, outlook, regroupings, gain, stale)
 
 
 def _regroupings(possible: Mapping[str, Regrouping | None], sexes: Iterable[str]) -> Regroupings:
@@ -106,6 +110,7 @@ class Favourites:
     records: dict[str, Mark]
     """The course record of each group that has one."""
     regroupings: Regroupings
+    staleness: list[str]
 
 
 def favourites(
@@ -135,7 +140,8 @@ def favourites(
     records = Course(results, edition.race).records(runners.group[runners.group != ""].unique())
     by_group = {mark.group: mark for mark in records}
     regroupings = _regroupings(possible, sorted(runners.sex.unique()))
-    return Favourites(results, edition, overall, entrants, runners, by_group, regroupings)
+    stale = target.staleness(results, edition)
+    return Favourites(results, edition, overall, entrants, runners, by_group, regroupings, stale)
 
 
 @dataclass(frozen=True)
@@ -152,19 +158,21 @@ class Choice:
     """Races that share no runners with mine, so that my times there cannot be judged."""
     ungrouped: list[str]
     """Races with no groups for my sex."""
+    staleness: list[str]
 
 
 def choose(
-    results: Results, asker: Asker, race: str | None, rng: Generator, draws: int | None = None
+    results: Results, asker: Asker, target: Target, rng: Generator, draws: int | None = None
 ) -> Choice:
-    """Every race's next edition, ranked by my chance. A stated time or gain is one at `race`."""
+    """Every race's next edition, ranked by my chance. A stated time or gain is one at the target's race."""
+    race = target.race
     live = [each for each in results.races if not results.has_lapsed(each)]
-    coming = [results.next_edition(each) for each in live]
+    coming = [target.coming(results, each) for each in live]
     calendar = fit_calendar(results)
     if asker.time is None and race is None:
         reference = min(coming, key=lambda edition: edition.when)
     else:
-        reference = results.next_edition(results.find_race(race))
+        reference = target.edition(results)
     me = asker.someone(results, calendar, reference)
 
     in_seconds = asker.faster is not None and not asker.faster.strip().endswith("%")
@@ -177,9 +185,10 @@ def choose(
     prospects = choose_model.prospects(calendar, me, coming, rng, draws, asker.speed_up(seconds))
     if not prospects:
         raise InputError(
-            "No race that is still held has groups for your sex, and runners in common with you."
+            "No race with recent results has groups for your sex, and runners in common with you."
         )
 
+    soonest = min((prospect.edition for prospect in prospects), key=lambda edition: edition.when)
     judged = {prospect.edition.race for prospect in prospects}
     return Choice(
         results=results,
@@ -190,6 +199,7 @@ def choose(
         lapsed=[each for each in results.races if each not in live],
         unlinked=[each for each in live if each not in me.races],
         ungrouped=[each for each in live if each in me.races and each not in judged],
+        staleness=target.staleness(results, soonest),
     )
 
 

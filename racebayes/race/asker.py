@@ -1,15 +1,16 @@
 """Who is asking: a runner in the results, or a newcomer with a likely time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from racebayes.errors import InputError, UsageError, option
+from racebayes.errors import InputError, UsageError, option, quoted
+from racebayes.race.entrants import Entrants
 from racebayes.race.history import find_runner
 from racebayes.race.model.calendar import Calendar, Someone
 from racebayes.results.editions import Edition
 from racebayes.results.groups.codes import parse_sex
 from racebayes.results.people.births import age_at, born_aged
 from racebayes.results.table import Results
-from racebayes.units.times import parse_seconds
+from racebayes.units.times import clock, parse_seconds
 
 YOUNGEST, OLDEST = 4, 105
 # A stated time must lie between these multiples of the race's fastest and its slow end.
@@ -28,15 +29,36 @@ class Asker:
     age: int | None = None
     born: int | None = None
     faster: str | None = None
+    person: int | None = None
+    """Who `runner` is, where an entry list has shown that."""
 
     def __post_init__(self) -> None:
         time, sex, age, born = map(option, ("time", "sex", "age", "born"))
-        if (self.runner is None) == (self.time is None):
-            raise UsageError(f"Give either {option('runner')}, or {time} with {age} and {sex}.")
+        if self.runner is None and self.time is None:
+            raise _either_or()
         if self.age is not None and self.born is not None:
             raise UsageError(f"Give {age} or {born}, not both.")
-        if self.time is not None and (self.sex is None or (self.age is None and self.born is None)):
+        if self.runner is None and (self.sex is None or (self.age is None and self.born is None)):
             raise UsageError(f"{time} needs {sex}, and {age} or {born}.")
+
+    def among(self, entrants: Entrants) -> tuple["Asker", Entrants]:
+        """Me as the entry list has me, if it does. A first-timer leaves it, so as not to race themselves."""
+        row = None if self.runner is None else entrants.row_of(self.runner)
+        if row is None:
+            return self, entrants
+        entries = entrants.entries
+        if entries.person[row] >= 0:
+            return replace(self, person=int(entries.person[row])), entrants
+        if self.time is None:
+            raise InputError(
+                f"{quoted(entrants.rows.name[row])} is on the entry list, but in no results.\n"
+                f"Add a likely time, as in {option('time', '45:00')}."
+            )
+        listed_age = entrants.rows.age[row]
+        takes_listed_age = self.age is None and self.born is None and listed_age > 0
+        age = int(listed_age) if takes_listed_age else self.age
+        me = replace(self, runner=None, sex=self.sex or str(entries.sex[row]) or None, age=age)
+        return me, entrants.without(row)
 
     def someone(self, results: Results, calendar: Calendar, edition: Edition) -> Someone:
         """Me as the model sees me. A newcomer's time is one for this edition."""
@@ -46,7 +68,9 @@ class Asker:
             seconds = self._seconds(results, edition.race)
             births = born_aged(age, edition.when)
             return calendar.newcomer(edition.race, seconds, self._sex(), births, edition.when)
-        person = find_runner(results, self.runner)
+        if self.time is not None:
+            raise _either_or()
+        person = find_runner(results, self.runner) if self.person is None else self.person
         if age is None:
             return calendar.someone(person)
         # Published ages know what a birth year cannot: that the birthday comes after the race.
@@ -87,6 +111,12 @@ class Asker:
         least, most = FASTEST_MULTIPLE * times.min(), SLOWEST_MULTIPLE * times.quantile(SLOW_END)
         if seconds is None or not least < seconds < most:
             raise InputError(
-                f"{option('time', self.time)} is no time for this race.\nWrite it as 19:30 or 1:45:00."
+                f"{option('time', self.time)} is no time for this race, where a middling one is "
+                f"{clock(times.median(), 0)}.\nWrite it as 19:30 or 1:45:00."
             )
         return seconds
+
+
+def _either_or() -> UsageError:
+    time, sex, age = map(option, ("time", "sex", "age"))
+    return UsageError(f"Give either {option('runner')}, or {time} with {age} and {sex}.")

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from racebayes.errors import InputError, option, quoted
 from racebayes.race.entry_groups import with_groups
+from racebayes.race.history import spelt_as
 from racebayes.race.model.entries import EntryList
 from racebayes.race.target import title_of
 from racebayes.results.editions import Edition
@@ -31,6 +33,18 @@ class Entrants:
     rows: pd.DataFrame
     entries: EntryList
     notices: list[str]
+
+    def row_of(self, name: str) -> int | None:
+        """That of the one entrant with this name, if there is just one."""
+        rows = spelt_as(" ".join(name.split()), self.rows.name.tolist())
+        return rows[0] if len(rows) == 1 else None
+
+    def without(self, row: int) -> "Entrants":
+        others, entries = np.arange(len(self.rows)) != row, self.entries
+        columns = (entries.person, entries.sex, entries.youngest, entries.oldest)
+        person, sex, youngest, oldest = (column[others] for column in columns)
+        entries = EntryList(person, sex, youngest, oldest, entries.schemes)
+        return Entrants(self.rows[others].reset_index(drop=True), entries, self.notices)
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,9 @@ class EntryFile:
                 f"The list gives no age or category for {counted(int(unsettled.sum()), 'first-timer')}. "
                 "They are listed with no group, and could be in any."
             )
+        notices.append(
+            f"Found earlier results for {(person >= 0).sum():,} of {counted(len(rows), 'entrant')}."
+        )
         return Entrants(rows.assign(unsettled=unsettled), entries, notices)
 
     def _in_this_race(self, races: "pd.Series[str]", race: str) -> "pd.Series[bool]":

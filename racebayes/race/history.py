@@ -1,7 +1,7 @@
 """A runner in the results: finding them, and who finished ahead of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -30,8 +30,7 @@ def find_runner(results: Results, name: str) -> int:
 
     named = results.rows.loc[~results.rows.anonymous, ["name", "person"]]
     spellings = named.name.unique().tolist()
-    wanted, *plain = (each.replace(" ", "") for each in plain_names([first_name_first(name), *spellings]))
-    alike = [spelling for spelling, each in zip(spellings, plain, strict=True) if each == wanted]
+    alike = [spellings[i] for i in spelt_as(name, spellings)]
     people = sorted({*named.person[named.name.isin(alike)].tolist(), *labelled})
     if labelled:  # those whom an alias has renamed no longer answer to the old name
         renamed = {alias.person for alias in results.aliases}
@@ -43,6 +42,12 @@ def find_runner(results: Results, name: str) -> int:
     near = nearest(first_name_first(name), spellings)
     hint = f"\nThe nearest names are: {', '.join(near)}." if near else ""
     raise InputError(f"Nobody called {quoted(name)} is in the results.{hint}")
+
+
+def spelt_as(typed: str, names: Sequence[str]) -> list[int]:
+    """The positions of the names that are this one, but for case, accents, spaces and the like."""
+    wanted, *plain = (each.replace(" ", "") for each in plain_names([first_name_first(typed), *names]))
+    return [i for i, each in enumerate(plain) if each == wanted]
 
 
 def _namesakes(results: Results, name: str, people: Iterable[int]) -> InputError:

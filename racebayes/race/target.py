@@ -9,19 +9,25 @@ from racebayes.results.editions import Edition
 from racebayes.results.table import Results
 from racebayes.units import dates
 
+CARRIED_YEARS = 5  # forecasts are checked so far ahead. Older results are an archive, not a late download
+
 
 @dataclass(frozen=True)
 class Target:
-    """As typed. With neither a year nor a date, it is the race's next edition by its own rhythm."""
+    """As typed. With neither a year nor a date, it is the race's next edition from `today` on.
+
+    With no `today`, it is the next after the results.
+    """
 
     race: str | None = None
     year: int | None = None
     date: str | dt.date | None = None
     date_order: str | None = None
+    today: dt.date | None = None
 
     def edition(self, results: Results) -> Edition:
         race = results.find_race(self.race)
-        coming = results.next_edition(race)
+        coming = self.coming(results, race)
         day = self._day()
         year = day.year if day else self.year
         if year is None:
@@ -40,6 +46,31 @@ class Target:
                 "`race backtest` looks at past years."
             )
         return Edition(race, year, day) if day else results.rhythm(race).in_year(year)
+
+    def coming(self, results: Results, race: str) -> Edition:
+        """The next edition that is not over. An archive's is the one that followed it."""
+        after_results = results.next_edition(race)
+        if self.today is None or not self._is_over(after_results):
+            return after_results
+        if self.today.year - results.editions[-1].year > CARRIED_YEARS:
+            return after_results
+        yesterday = Edition(race, self.today.year, self.today - dt.timedelta(days=1))
+        return results.rhythm(race).next_after(yesterday)
+
+    def staleness(self, results: Results, edition: Edition) -> list[str]:
+        """A caution, if editions have been held that the results lack."""
+        if self.today is None or not self._is_over(results.next_edition(edition.race)):
+            return []
+        last = results.editions[-1]
+        ending = f"The results end {f'on {dates.spoken(last.date)}' if last.date else f'in {last.year}'}"
+        if self._is_over(edition):
+            later = f"Add later results or, for one race, give {option('year', self.today.year)}."
+            return [f"{ending}, and the {edition.year} race that is forecast here is already past. {later}"]
+        return [f"{ending}. If there are later ones, add them: they will change the odds."]
+
+    def _is_over(self, edition: Edition) -> bool:
+        assert self.today is not None
+        return edition.date < self.today if edition.date else edition.year < self.today.year
 
     def _day(self) -> dt.date | None:
         if self.date is None:

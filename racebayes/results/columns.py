@@ -6,6 +6,7 @@ AS_READ: dict[str, type] = {
     "name": str,  # as First Last, in this row's own spelling
     "name_number": int,  # the same in all rows with that spelling, and far quicker to compare
     "sex": str,  # M, F, X or empty
+    "sex_assumed": bool,  # a man only because the list marks its women, and not this row
     "age": float,  # on the day, or NaN
     "code": str,  # the category, in a spelling that means the same in any edition
     "club": str,

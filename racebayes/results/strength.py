@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from racebayes.arrays import Floats, Ints
+from racebayes.arrays import Flags, Floats, Ints
 
 ROUNDS = 12
 CLIP = 0.1  # no one result pulls harder than one that is a tenth out
@@ -21,7 +21,8 @@ FAR_SLOWER = 1.15  # bad weather costs more than good weather gives
 FEWEST_SHARED = 3  # runners who also ran another edition, to judge this one by
 FEWEST_FINISHERS = 5  # or else finishers, whose times must then be further out:
 UNSHARED_RATIO = 1.25
-MOST_AGEING = 0.01  # how much the same runners may slow in a year
+USUAL_AGEING, MOST_AGEING = 0.006, 0.01  # how much the same runners slow in a year
+LATEST_EDITIONS = 5  # their median is taken to be on today's course
 TREND_EDITIONS = 200  # the trend compares every pair, so a longer series is thinned to about this
 
 
@@ -74,10 +75,12 @@ def odd_editions(rows: pd.DataFrame) -> list[OddEdition]:
     if shared.any():
         effect = edition_effects(edition, runner, log_time)[shared]
         when = rows.when.to_numpy()[usable][first][shared]
-        ratio[shared] = _against_usual(effect - _ageing(when, effect) * when)
+        current = _on_todays_course(effect - USUAL_AGEING * when)
+        effect -= _ageing(when[current], effect[current]) * when
+        ratio[shared] = np.exp(effect - _usual(effect[current]))
 
     # With other runners, a stronger or weaker field could explain the winner or the middle, but not both.
-    winner, middle = _against_usual(log_time[first]), _against_usual(log_time[first + finishers // 2])
+    winner, middle = (np.exp(each - _usual(each)) for each in log_time[[first, first + finishers // 2]])
     faster = np.maximum(winner, middle) < 1 / UNSHARED_RATIO
     slower = np.minimum(winner, middle) > UNSHARED_RATIO
     by_times = ~shared & (finishers >= FEWEST_FINISHERS) & (faster | slower)
@@ -87,9 +90,14 @@ def odd_editions(rows: pd.DataFrame) -> list[OddEdition]:
     return [OddEdition(int(numbers[i]), float(ratio[i])) for i in odd]
 
 
-def _against_usual(log_times: Floats) -> Floats:
-    """As ratios to the median. Of two middle ones the slower is usual, so that doubt sets no record."""
-    return np.asarray(np.exp(log_times - np.quantile(log_times, 0.5, method="higher")))
+def _usual(log_times: Floats) -> float:
+    """The median. Of two middle ones it is the slower, so that doubt sets no record."""
+    return float(np.quantile(log_times, 0.5, method="higher"))
+
+
+def _on_todays_course(effect: Floats) -> Flags:
+    """After a lasting change of course, the old one's editions are the odd ones, however many they are."""
+    return np.asarray(abs(effect - _usual(effect[-LATEST_EDITIONS:])) < np.log(FAR_SLOWER))
 
 
 def _ageing(when: Floats, effect: Floats) -> float:

@@ -161,6 +161,11 @@ def require_years(cells: Sequence[str], where: Callable[[int], str]) -> list[int
     return list(filter(None, years))
 
 
+def today() -> dt.date:
+    """The day from which races are forecast. Tests set it."""
+    return dt.date.today()
+
+
 def parse_cutoff(text: str, name: str) -> dt.date:
     """A date given as an option, where a bare year means that year's end."""
     if text.strip().lower() == "today":

@@ -49,6 +49,23 @@ def test_the_list_decides_who_starts_and_in_which_group(entered):
     assert [runners[name]["wins"] for name in ("Bo Holt", "Cy Dean", "Zed Newman")] == [3, 0, 0]
 
 
+def test_a_first_timer_on_the_list_gives_a_time_and_does_not_race_himself(cli, entered):
+    entered("Name,Sex,Age", "Bo Holt,M,45", "Zed Newman,M,44")
+    line = "race forecast r.csv --entrants e.csv --years 1 --runner 'zed newman'"
+    cli.refuses(line, "Zed Newman", "--time")
+    (year,) = cli.json(f"{line} --time 20:00")["years"]
+    assert (year["group"], year["overall_place"]["high"]) == ("M40-49", 1)
+    (year,) = cli.json(f"{line} --time 70:00")["years"]
+    assert year["place"] == {"low": 2, "median": 2, "high": 2}
+
+
+def test_a_runner_may_be_named_as_the_list_spells_them(cli, entered):
+    entered("Name,Category", "Edward Pike,M50", "Bo Holt,M40")
+    line = "race forecast r.csv --entrants e.csv --years 1 --runner 'Edward Pike'"
+    assert cli.json(line)["runner"] == "Ed Pike"
+    cli.refuses(f"{line} --time 40:00", "either", status=2)
+
+
 def test_new_categories_on_the_list_are_the_editions_groups(entered):
     runners = entered("Name,Category", "Bo Holt,M45", "Cy Dean,M40", "Ed Pike,M50")
     assert groups(runners) == {"Cy Dean": "M40-44", "Bo Holt": "M45-49", "Ed Pike": "M50+"}
@@ -124,9 +141,9 @@ def test_the_overall_contest_has_each_sex_as_one_group(entered):
     assert [runners[name]["wins"] for name in ("Al Ray", "Bo Holt")] == [3, 0]
 
 
-def test_the_surest_thing_has_the_best_chance_in_the_table(cli):
+def test_the_surest_thing_is_the_likeliest_to_start_and_win(cli):
     line = "race favourites --example --group F45 --draws 500"
-    surest = max(cli.json(line)["runners"], key=lambda runner: runner["p_win"])
+    surest = max(cli.json(line)["runners"], key=lambda runner: runner["p_start"] * runner["p_win"])
     assert surest["person"] in " ".join(cli.ok(line).out.split("\n\n")[0].split())
 
 

@@ -65,7 +65,38 @@ def test_categories_alone_one_edition_and_a_stated_age(cli, write):
     answer = cli.json("race forecast r-2020.csv --runner 'Bo Holt' --age 49 --years 2")
     assert column(answer, "group").tolist() == ["M40-49", "M50+"]
     assert "priors" in answer["cautions"][0]
-    assert "already past" in answer["cautions"][1]
+
+
+@pytest.mark.parametrize(
+    ("days", "today", "forecast", "caution"),
+    [
+        (("2024", "2025"), "2026-12-31", "2026", None),
+        (("2024", "2025"), "2027-01-02", "2027", "If there are later ones"),
+        (("2024", "2025"), "2031-01-02", "2026", "already past"),
+        (("2024-06-09", "2025-06-08"), "2026-06-07", "2026-06-07", None),
+        (("2024-06-09", "2025-06-08"), "2026-06-08", "2027-06-06", "end on 8 June 2025"),
+        (("2025-06-07", "2025-06-14"), "2025-07-05", "2025-07-05", "end on 14 June 2025"),
+    ],
+)
+def test_the_edition_forecast_is_not_over_unless_the_results_are_an_archive(
+    cli, write, today_is, days, today, forecast, caution
+):
+    rows = [f"{day},{name},M40,{time[:-1]}{i}" for i, day in enumerate(days) for name, time in FIELD]
+    write("r.csv", "\n".join(["date,name,cat,time", *rows]))
+    today_is(today)
+    for command, key in (("forecast", "years"), ("choose", "races")):
+        line = f"race {command} r.csv --runner 'Al Ray' --draws 100"
+        first = cli.json(line)[key][0]
+        assert (first["date"] or str(first["year"])) == forecast
+        notices = cli.ok(f"{line} --format csv").err
+        assert caution in notices if caution else "results end" not in notices
+    answer = cli.json("race favourites r.csv --draws 100")
+    assert (answer["date"] or str(answer["year"])) == forecast
+
+
+def test_an_example_gives_one_answer_on_any_day(cli, today_is):
+    today_is("2029-03-01")
+    assert cli.json(f"{ME} --years 1")["years"][0]["year"] == 2027
 
 
 def test_a_birth_year_does_not_overrule_published_ages(cli):

@@ -34,6 +34,17 @@ def test_course_records_pipe_into_record(cli, write):
     cli.refuses("race records r.csv --group M70", "M40-44")
 
 
+def test_a_woman_whose_mark_is_missing_for_once_keeps_her_record(cli, write):
+    def edition(year, code, time):
+        men = [f"{year},{name},,{2400 + 30 * i + year % 3}" for i, name in enumerate(NAMES)]
+        return [*men, f"{year},Ida Lark,{code},{time}", f"{year},Jo Marl,F,{3000 + year % 3}"]
+
+    rows = [*edition(2010, "F", 2700), *edition(2011, "", 2650), *edition(2012, "F", 2690)]
+    write("r.csv", "\n".join(["year,name,cat,seconds", *rows]))
+    assert record_years(cli, "F") == [2010, 2011]
+    assert [sex for name, sex in cli.csv("race import r.csv", "name", "sex") if name == "Al Ash"] == ["M"] * 3
+
+
 def test_a_group_with_no_usable_time_has_no_record(cli, write):
     write("r-2024.csv", "name,sex,cat,time\nBo Holt,M,M40,35:10\nDi Ward,F,Wheelchair,29:10")
     cli.refuses("race records r-2024.csv --group F", "Nobody")
@@ -47,6 +58,8 @@ def test_a_group_with_no_usable_time_has_no_record(cli, write):
         pytest.param([0.5, 1, 1], [2011, 2012], "% less time)", id="another distance at first"),
         pytest.param([2, 1, 1], [2011, 2012], "2010 (100% more time)", id="a longer one"),
         pytest.param([1, 0.8], [2010], "--since", id="the latest"),
+        pytest.param([1.2] * 6 + [1] * 3, [2016, 2017, 2018], "2015 (", id="shortened for good"),
+        pytest.param([0.8] * 6 + [1] * 3, [2016, 2017, 2018], "2015 (", id="lengthened for good"),
     ],
 )
 def test_an_altered_course_sets_no_record_and_is_named(cli, write, factors, years, named):

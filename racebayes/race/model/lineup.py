@@ -67,8 +67,10 @@ class Lineup:
         return self.entries is not None and edition == self.editions[0]
 
     def terms(self, edition: Edition, sex: str) -> Terms:
-        field = self.field
-        size_sd = 0.0 if self.is_listed(edition) else field.turnout.size_sd
+        field, p = self.field, self.field.calendar.parameters
+        size_sd = (
+            0.0 if self.is_listed(edition) else field.turnout.size_sd_in(self._years_on(edition), p.turnout)
+        )
         regrouping = None if self.is_listed(edition) else field.regroupings.get(sex)
         return Terms(edition.when, sex, self.schemes[sex], field.rules, size_sd, regrouping)
 
@@ -94,7 +96,7 @@ class Lineup:
     def at(self, edition: Edition, among: Ints | None = None) -> Runners:
         """Everyone who can be timed against this field, or of the people only those `among`."""
         field, p = self.field, self.field.calendar.parameters
-        years_on = max(edition.when - field.next.when, 0)
+        years_on = self._years_on(edition)
         wanted = field.calendar.comparable(field.race)
         chance, given_up = field.turnout.chance(slice(None), years_on, p.turnout), 0.0
         if years_on:
@@ -114,6 +116,9 @@ class Lineup:
         runners.start[:] *= 1 - carried
         runners.start[: len(listed)] += carried
         return runners
+
+    def _years_on(self, edition: Edition) -> float:
+        return max(edition.when - self.field.next.when, 0)
 
     def _people(self, who: Ints, edition: Edition, chance: Floats) -> Runners:
         """A few at a time, since the beliefs about a million people would fill the memory."""

@@ -62,6 +62,10 @@ class Turnout:
     size: float
     size_sd: float
 
+    def size_sd_in(self, years_on: float, p: TurnoutParameters) -> float:
+        """So long after the next edition. Each year's surprise moves the smoothed size by its gain."""
+        return float(self.size_sd * np.sqrt(1 + years_on * p.size_gain**2))
+
     def chance(self, who: Ints | slice, years_on: float, p: TurnoutParameters) -> Floats:
         """So long after the next edition. Runners grow older, and a steady share give up."""
         if not years_on:

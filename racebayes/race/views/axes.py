@@ -15,18 +15,21 @@ MONTH_STEPS, MOST_TICKS = (1, 2, 3, 6), 7
 
 
 def name_groups(axes: "Axes", years: Sequence[float], groups: Sequence[str]) -> None:
-    """Name each group above the years spent in it, where there is room."""
+    """Name each group above the years spent in it. Where there is no room for all, the longest spells win."""
     left, right = axes.get_xlim()
     changes = [i for i in range(1, len(groups)) if groups[i] != groups[i - 1]]
-    edges = [left, *((years[i - 1] + years[i]) / 2 for i in changes)]
-    free_from = left
-    for first, edge in zip([0, *changes], edges, strict=True):
-        if first:
-            axes.axvline(edge, color=theme.GREY, linewidth=0.8)
-        if edge >= free_from:
-            name = theme.literal(f" {groups[first]}")
-            axes.text(edge, 1.01, name, transform=axes.get_xaxis_transform(), size=9)
-            free_from = edge + ROOM_FOR_A_NAME * (right - left)
+    edges = [(years[i - 1] + years[i]) / 2 for i in changes]
+    for edge in edges:
+        axes.axvline(edge, color=theme.GREY, linewidth=0.8)
+
+    spells = zip([0, *changes], [left, *edges], [*edges, right], strict=True)
+    named_at: list[float] = []
+    for first, start, end in sorted(spells, key=lambda spell: spell[1] - spell[2]):
+        middle = (start + end) / 2
+        if all(abs(middle - other) >= ROOM_FOR_A_NAME * (right - left) for other in named_at):
+            name = theme.literal(groups[first])
+            axes.text(middle, 1.01, name, transform=axes.get_xaxis_transform(), size=9, ha="center")
+            named_at.append(middle)
     year_axis(axes, years)
 
 

@@ -10,6 +10,7 @@ from racebayes.output.report import Column, Kind, Report, Rows
 from racebayes.output.words import a_chance
 from racebayes.race.ask import Choice
 from racebayes.race.model.choose import Prospect
+from racebayes.race.target import title_of
 from racebayes.race.views import odds
 from racebayes.race.views.bars import fit_to_bars
 from racebayes.race.views.basis import race_report, runner_notices
@@ -31,24 +32,18 @@ def choice_report(answer: Choice) -> Report:
     results = answer.results
     rows = _rows(answer, answer.prospects)
     soonest = min((prospect.edition for prospect in answer.prospects), key=lambda edition: edition.when)
-    cautions = odds.past_caution(soonest)
-    absence = odds.absence(results, answer.person, soonest.year)
+    cautions = answer.staleness + odds.absence(results, answer.person, soonest.year)
     key = f"{odds.FORM_KEY} {odds.assumption(answer.faster)}"
-    body: list[Rows | str] = [
-        _rows(answer, answer.prospects[:RACES_SHOWN]),
-        *_left_out(answer),
-        *cautions,
-        key,
-    ]
+    body: list[Rows | str] = [_rows(answer, answer.prospects[:RACES_SHOWN]), *_left_out(answer), key]
     data: dict[str, Any] = {
         "runner": None if answer.person is None else results.labels[answer.person],
         "races": rows,
         "lapsed": answer.lapsed,
         "unlinked": answer.unlinked,
         "ungrouped": answer.ungrouped,
-        "cautions": cautions + absence,
+        "cautions": cautions,
     }
-    notices = absence if answer.person is None else absence + runner_notices(results, answer.person)
+    notices = cautions if answer.person is None else cautions + runner_notices(results, answer.person)
     figures = {"race-choice": partial(_figure, answer)}
     headline = odds.addressed(results, answer.person, _headline(answer))
     return race_report(results, headline, body, data, rows, notices, figures)
@@ -58,7 +53,9 @@ def _rows(answer: Choice, prospects: list[Prospect]) -> Rows:
     editions = [prospect.edition for prospect in prospects]
     even_chances = [prospect.even_chance for prospect in prospects]
     return Rows(
-        Column("race", Kind.TEXT, [edition.race for edition in editions], "Race"),
+        Column(
+            "race", Kind.TEXT, [edition.race for edition in editions], "Race", show=partial(_name, answer)
+        ),
         Column("year", Kind.WHOLE, [edition.year for edition in editions]),
         Column("date", Kind.DATE, [edition.date for edition in editions]),
         Column(None, Kind.TEXT, map(_day, editions), "When", align_right=True),
@@ -69,6 +66,10 @@ def _rows(answer: Choice, prospects: list[Prospect]) -> Rows:
         Column("seconds_for_even_chance", Kind.SECONDS, even_chances, "Even chance", missing="any time"),
         Column("finishes", Kind.WHOLE, [answer.starts.get(edition.race, 0) for edition in editions]),
     )
+
+
+def _name(answer: Choice, race: str) -> str:
+    return title_of(answer.results, race) or "This race"
 
 
 def _day(edition: Edition) -> str:
@@ -95,7 +96,7 @@ def _headline(answer: Choice) -> str:
 
 def _left_out(answer: Choice) -> list[str]:
     reasons = {
-        "no longer held": answer.lapsed,
+        "with no recent results": answer.lapsed,
         "sharing no runners with yours, so on no common scale": answer.unlinked,
         "with no groups for your sex": answer.ungrouped,
     }
@@ -113,13 +114,15 @@ def _figure(answer: Choice) -> "Figure":
     prospects = answer.prospects[:RACES_DRAWN]
     best = prospects[0]
     runner = "A newcomer" if answer.person is None else answer.results.labels[answer.person]
-    title = f"{runner} is likeliest to win {best.group} {odds.occasion(answer.results, best.edition)}"
+    finding = "is unlikely to win, but comes closest in" if best.p_win < HOPELESS else "is likeliest to win"
+    title = f"{runner} {finding} {best.group} {odds.occasion(answer.results, best.edition)}"
     figure, axes = theme.chart(title, "Chance", "")
     rows = np.arange(len(prospects))
     podiums = [prospect.p_podium for prospect in prospects]
     axes.barh(rows, podiums, 0.75, color=theme.BLUE, alpha=0.25, label="Podium")
     axes.barh(rows, [prospect.p_win for prospect in prospects], 0.75, color=theme.BLUE, label="Win")
-    axes.set_yticks(rows, [theme.literal(prospect.edition.race[:LONGEST_NAME]) for prospect in prospects])
+    names = [_name(answer, prospect.edition.race)[:LONGEST_NAME] for prospect in prospects]
+    axes.set_yticks(rows, list(map(theme.literal, names)))
     for row, prospect in enumerate(prospects):
         day = _day(prospect.edition)
         axes.text(1.02, row, day, va="center", size=9, transform=axes.get_yaxis_transform())

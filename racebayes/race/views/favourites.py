@@ -36,7 +36,8 @@ def favourites_report(answer: Favourites) -> Report:
     if answer.entrants is None:
         body: list[Rows | str] = [
             _likely_starters(answer),
-            "Win and podium are the chances if that runner starts.",
+            "Win and podium are the chances if that runner starts. "
+            "Each group is in order of who is likeliest both to start and to win.",
         ]
     else:
         body = [*_sheet(answer), "Past wins are at this race. Only those on the entry list start."]
@@ -46,10 +47,10 @@ def favourites_report(answer: Favourites) -> Report:
         "race": edition.race,
         "runners": rows,
         "records": _records(list(answer.records.values())),
-        "cautions": cautions,
+        "cautions": cautions + answer.staleness,
     }
     figures = {"race-favourites": partial(_figure, answer)} if (runners.group != "").any() else {}
-    notices = odds.entrant_notices(answer.entrants)
+    notices = odds.entrant_notices(answer.entrants) + answer.staleness
     body = [*body, *cautions] if len(runners) else [*cautions]
     report = race_report(results, _headline(answer), body, data, rows, notices, figures, race=edition.race)
     return odds.with_other_races(report, results, edition.race)
@@ -90,14 +91,18 @@ def _headline(answer: Favourites) -> str:
     return f"{nobody} {occasion}."
 
 
-def _surest(answer: Favourites) -> str:
-    """The best chance in the table. An entrant who is alone in their group is no news."""
+def _likeliest_winner(answer: Favourites) -> "pd.Series[Any]":
+    """The likeliest to start and win. An entrant who is alone in their group is no news."""
     runners = answer.runners[answer.runners.group != ""]
-    opening = "The surest thing"
-    if answer.entrants is not None and 0 < (runners.p_win == 1).sum() < len(runners):
+    if answer.entrants is not None and (runners.p_win < 1).any():
         runners = runners[runners.p_win < 1]
-        opening = "Of those who can be beaten, the surest"
-    surest = runners.iloc[runners.p_win.argmax()]
+    return runners.iloc[(runners.p_start * runners.p_win).argmax()]
+
+
+def _surest(answer: Favourites) -> str:
+    surest = _likeliest_winner(answer)
+    has_walkovers = answer.entrants is not None and surest.p_win < 1 and (answer.runners.p_win == 1).any()
+    opening = "Of those who can be beaten, the surest" if has_walkovers else "The surest thing"
     contest = f"for first {SEX_NAMES[surest.sex]}" if answer.overall else f"in {surest.group}"
     sentence = f"{opening} is {surest.label} {contest}, with {a_chance(surest.p_win)} of winning"
     if answer.entrants is None:
@@ -167,7 +172,7 @@ def _figure(answer: Favourites) -> "Figure":
     """As many of each group's first runners as there is room for."""
     runners = answer.runners[answer.runners.group != ""]
     runners = runners.groupby("group").head(max(MOST_BARS // runners.group.nunique(), 1))
-    surest = runners.iloc[runners.p_win.argmax()]
+    surest = _likeliest_winner(answer)
     occasion = odds.occasion(answer.results, answer.edition, name_race=True)
     finding = f"The favourites {occasion}, of whom {surest.label} is the surest"
     figure, axes = theme.chart(finding, "Chance, on turning up" if answer.entrants is None else "Chance", "")

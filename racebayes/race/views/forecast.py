@@ -26,7 +26,7 @@ def forecast_report(answer: Forecast) -> Report:
     years = Rows(*columns)
     rivals = _rivals(answer)
     cautions = odds.cautions(results, first, answer.regroupings)
-    absence = odds.absence(results, answer.person, first.year)
+    dated = answer.staleness + odds.absence(results, answer.person, first.year)
 
     body: list[Rows | str] = [_for_people(outlook, contends), forecast_words.within_starts(answer)]
     if contends:
@@ -38,14 +38,14 @@ def forecast_report(answer: Forecast) -> Report:
         "best_year": int(outlook.years[outlook.best]),
         "years": years,
         "rivals": rivals,
-        "cautions": cautions + absence,
+        "cautions": cautions + dated,
     }
     if outlook.p_win_within:
         data["p_win_within"] = Rows(
             Column("starts", Kind.WHOLE, outlook.p_win_within),
             Column("probability", Kind.CHANCE, outlook.p_win_within.values()),
         )
-    notices = [*odds.entrant_notices(answer.entrants), *absence]
+    notices = [*odds.entrant_notices(answer.entrants), *dated]
     if answer.person is not None:
         notices += runner_notices(results, answer.person, first.race)
     flat = Rows(*columns, *_flat("place", outlook.place), *_flat("overall_place", outlook.overall_place))

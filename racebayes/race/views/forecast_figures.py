@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BAR_WIDTH = 0.7
+FEWEST_BARS = 3  # there is room for so many, lest one fill the figure
 LONGEST_NAME = 24
 WINNING_TIMES_SHOWN = (0.005, 0.98)  # quantiles
 CURVE_POINTS = 200
@@ -37,7 +38,11 @@ def chances(answer: Forecast) -> "Figure":
     axes.bar(outlook.years, outlook.p_win, BAR_WIDTH, color=theme.BLUE, label="Win")
     axes.plot(outlook.years, outlook.p_win_by_then, "o-", color=theme.ORANGE, label="Won by then")
     axes.set_ylim(0, np.clip(axes.get_ylim()[1] * 1.15, 0.01, 1.02))
+    margin = 0.5 + max(FEWEST_BARS - len(outlook.years), 0) / 2
+    axes.set_xlim(outlook.years[0] - margin, outlook.years[-1] + margin)
     name_groups(axes, outlook.years.tolist(), outlook.groups)
+    if len(outlook.years) < FEWEST_BARS:
+        axes.set_xticks(outlook.years)
     theme.percent_axis(axes.yaxis)
     theme.legend(axes)
     return figure

@@ -40,7 +40,8 @@ def _form(results: Results, career: Career) -> "Figure":
     axes.fill_between(days, *band, color=theme.BLUE, alpha=0.2, linewidth=0, label="80% range")
     axes.plot(days, finishes.form, color=theme.BLUE, label="Form")
     size = 6 if len(finishes) <= MOST_JOINED else 3
-    axes.plot(days, finishes.typical_seconds, "o", color=theme.ORANGE, markersize=size, label="Each result")
+    label = "Each result, adjusted to that day"
+    axes.plot(days, finishes.typical_seconds, "o", color=theme.ORANGE, markersize=size, label=label)
     year_axis(axes, days)
     theme.clock_axis(axes.yaxis)
     theme.legend(axes)

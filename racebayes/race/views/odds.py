@@ -1,6 +1,5 @@
 """Wording that the views of races to come share."""
 
-import datetime as dt
 from dataclasses import replace
 
 from racebayes.errors import option
@@ -59,13 +58,7 @@ def cautions(results: Results, edition: Edition, regroupings: Regroupings) -> li
             f"This race's groups come and go, so the odds allow {a_chance(other.chance)} that they will be "
             f"{listed(other.scheme.labels(sex))}. An entry list or {option('bands')} settles it."
         )
-    return found + past_caution(edition)
-
-
-def past_caution(edition: Edition) -> list[str]:
-    if edition.year >= dt.date.today().year:
-        return []
-    return [f"{edition.year} is already past. For a race that is still to come, add the later results."]
+    return found
 
 
 def absence(results: Results, person: int | None, year: int) -> list[str]:
@@ -88,8 +81,4 @@ def assumption(faster: str | None) -> str:
 
 
 def entrant_notices(entrants: Entrants | None) -> list[str]:
-    if entrants is None:
-        return []
-    known = int((entrants.entries.person >= 0).sum())
-    new = len(entrants.rows) - known
-    return [*entrants.notices, f"Of the entrants, {known:,} have run before and {new:,} have not."]
+    return [] if entrants is None else entrants.notices

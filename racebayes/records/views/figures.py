@@ -83,7 +83,7 @@ def chance(prospect: Prospect) -> "Figure":
 def rate(fit: FrontierFit) -> "Figure":
     progression = fit.progression
     year, latest = list(fit.history.items())[-1]
-    title = f"Going into {year}, the chance of a record in {progression.title} was {percent(latest)}"
+    title = f"Before the {year} season, the chance of a record in {progression.title} was {percent(latest)}"
     figure, axes = chart(progression, title, "Year", "Chance of a record, as it looked beforehand")
     axes.plot(list(fit.history), list(fit.history.values()), color=theme.BLUE, label="Chance")
     dates = [decimal_year(mark.date) - 0.5 for mark in progression.records]  # a year is drawn at its middle
@@ -138,7 +138,7 @@ def _name_the_holder(axes: "Axes", progression: Progression) -> None:
     """Beyond the record and before the forecast, where no mark can lie."""
     record, sign = progression.standing, progression.measure.sign
     text = f"{record.athlete[:LONGEST_NAME]}\n{record_shown(progression)}, {record.date.year}".strip()
-    axes.margins(y=0.12)
+    axes.margins(y=0.16)
     left, right = axes.get_xlim()
     year = max(decimal_year(record.date), progression.through.year - PAST_SHOWN)
     has_room_on_left = year - left > (right - left) / 5

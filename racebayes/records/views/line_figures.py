@@ -85,8 +85,9 @@ class Simulation:
         figure, axes = chart(self.line.progression, title, _axis(self.line), "Year")
         shares = counts.cumsum(axis=0) / counts.sum(axis=0).clip(1)
         for level, style in ((0.95, ":"), (0.75, "--"), (0.5, "-"), (0.25, "--"), (0.05, ":")):
+            colour = theme.BLUE if level >= 0.5 else theme.ORANGE
             years = [np.interp(level, column, self._dates) for column in shares.T]
-            axes.plot(centres, years, style, color=theme.BLUE, label=f"{level:.0%} by then")
+            axes.plot(centres, years, style, color=colour, label=f"{level:.0%} by then")
         axes.axvline(self._goal, color=theme.RED, linestyle="--", label=self._label)
         theme.legend(axes)
         return figure

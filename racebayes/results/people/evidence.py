@@ -44,6 +44,8 @@ class Evidence:
     """Each weighted by its precision."""
     women: Floats
     """Less the men."""
+    stated_women: Floats
+    """The same, without the rows that are men's only for want of a mark."""
     first: Ints
     last: Ints
     """The numbers of the first and last editions."""
@@ -64,6 +66,8 @@ class Evidence:
         low = np.maximum(youngest, np.where(senior, YOUNGEST_SENIOR, YOUNGEST_RUNNER)).clip(max=oldest)
         high = np.where(oldest == OLDEST, low + WIDEST_OLDEST_GROUP, oldest)
         precision = aged / (UNIFORM_VARIANCE * (high - low) ** 2 + p.birth_noise**2)
+
+        is_woman = np.subtract(sex == "F", sex == "M", dtype=float)  # or -1 for a man
 
         def total(values: Floats | Flags | None = None) -> Floats:
             return np.bincount(group, values).astype(float)
@@ -86,7 +90,8 @@ class Evidence:
             seniors=total(senior),
             precision=total(precision),
             births=total(precision * (when - (low + high) / 2)),
-            women=total(np.subtract(sex == "F", sex == "M", dtype=float)),
+            women=total(is_woman),
+            stated_women=total(is_woman * ~rows.sex_assumed.to_numpy(bool)),
             first=first,
             last=last,
             club=clubs,
@@ -96,7 +101,7 @@ class Evidence:
 
     def absorb(self, into: Ints, others: Ints) -> None:
         sums = (self.finishes, self.years, self.timed, self.paces, self.aged, self.seniors)
-        for values in (*sums, self.precision, self.births, self.women):
+        for values in (*sums, self.precision, self.births, self.women, self.stated_women):
             np.add.at(values, into, values[others])
         np.minimum.at(self.first, into, self.first[others])
         np.maximum.at(self.last, into, self.last[others])
@@ -130,7 +135,7 @@ class Evidence:
         repeats = np.minimum(self.finishes[one], self.finishes[other]).clip(max=MOST_REPEATS)
         ratio = self._by_birth(one, other, repeats, p) * self._by_pace(one, other, repeats, p)
         ratio *= self._by_club(one, other, p)
-        ratio *= np.where(self.differ_in_sex(one, other), p.wrong_sex, 1)
+        ratio *= np.where(self.stated_women[one] * self.stated_women[other] < 0, p.wrong_sex, 1)
         return np.asarray(np.log(ratio) - p.absence * self.years_between(one, other).clip(0))
 
     def differ_in_sex(self, one: Ints, other: Ints) -> Flags:

@@ -59,7 +59,9 @@ def match(rows: pd.DataFrame, entries: pd.DataFrame) -> Ints:
     An entry is linked as a result would be, with no time to go by. It needs the columns when, name,
     sex, youngest and oldest, and may have a club.
     """
-    coming = entries.assign(edition=rows.edition.max() + 1, seconds=np.nan, anonymous=False)
+    coming = entries.assign(
+        edition=rows.edition.max() + 1, seconds=np.nan, anonymous=False, sex_assumed=False
+    )
     coming = coming.reindex(columns=LINKED_BY, fill_value="")
     known = np.append(rows.person, np.full(len(entries), -1))
     names = Cells.of([*rows.name.tolist(), *entries.name.tolist()])

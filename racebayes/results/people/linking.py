@@ -22,7 +22,7 @@ from racebayes.results.people.sets import Sets
 from racebayes.results.people.spelling import Spellings, distinct_pairs, neighbours
 from racebayes.results.strength import edition_effects
 
-LINKED_BY = ["edition", "when", "anonymous", "sex", "youngest", "oldest", "club", "seconds"]
+LINKED_BY = ["edition", "when", "anonymous", "sex", "sex_assumed", "youngest", "oldest", "club", "seconds"]
 MOST_ROUNDS = 12
 RARE_NAME = 0.5  # with fewer namesakes expected, like results are one person's without more ado
 LIKE_PACE = 0.15  # a gap between a name's paces that is wider than this parts its results at first
@@ -128,7 +128,7 @@ class Linker:
 
     def _respelt_odds(self, prior: Floats, one: Ints, other: Ints) -> Floats:
         p, evidence = self._p, self.sets.evidence
-        # Paul and Paula differ for a reason, so a wrong sex counts twice.
+        # Paul and Paula differ for a reason, so a wrong sex counts again, even an assumed one.
         prior = prior * np.where(evidence.differ_in_sex(one, other), p.wrong_sex, 1)
         # A spelling that is used again and again is less likely to be a slip.
         again = np.minimum(evidence.finishes[one], evidence.finishes[other]) - 1

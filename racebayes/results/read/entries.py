@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from racebayes.arrays import Floats, Ints, Texts
+from racebayes.arrays import Flags, Floats, Ints, Texts
 from racebayes.cells import Cells
 from racebayes.results.groups.codes import OLDEST, Kind, parse_division
 from racebayes.results.notes import Notes
@@ -34,17 +34,19 @@ def read_entries(
     ages = _ages(table, lists, order, notes)
     if is_stored(table):
         names, sexes, codes = (table.column(field).array() for field in ("name", "sex", "division"))
+        assumed = np.zeros(len(names), bool)
     else:
         names = np.array(read_names(table), object)
-        sexes, codes = _read_as_sets(table, lists, notes)
+        sexes, codes, assumed = _read_as_sets(table, lists, notes)
     clubs = table.column("club").array()
-    return pd.DataFrame(
-        {"name": texts(names), "age": ages, "club": texts(clubs), "sex": texts(sexes), "code": texts(codes)}
-    )
+    entries = pd.DataFrame({"name": texts(names), "age": ages, "club": texts(clubs)})
+    return entries.assign(sex=texts(sexes), sex_assumed=assumed, code=texts(codes))
 
 
-def _read_as_sets(table: Table, lists: Sequence[tuple[Ints, Said]], notes: Notes) -> tuple[Texts, Texts]:
-    """Each row's sex and code. The lists of one edition are read together."""
+def _read_as_sets(
+    table: Table, lists: Sequence[tuple[Ints, Said]], notes: Notes
+) -> tuple[Texts, Texts, Flags]:
+    """Each row's sex and code, and whether that sex is assumed. An edition's lists are read together."""
     has_sex = table.has("sex") or table.has("sexage")
     if table.has("sex"):
         sexes = table.column("sex").array()
@@ -56,6 +58,7 @@ def _read_as_sets(table: Table, lists: Sequence[tuple[Ints, Said]], notes: Notes
     for rows, said in lists:
         editions.setdefault((said.when, said.label), []).append((rows, said))
 
+    assumed = np.zeros(len(sexes), bool)
     for edition in editions.values():
         for rows, said in edition:
             _code_from_caption(rows, said.code, codes)
@@ -74,7 +77,8 @@ def _read_as_sets(table: Table, lists: Sequence[tuple[Ints, Said]], notes: Notes
         sexes[rows] = np.where(stated != "", stated, coded_sexes)
         for each_list, said in [] if has_sex else edition:
             _sex_from_title(each_list, said.sex, sexes)
-        if _mark_men(rows, sexes, codes, has_sex):
+        if len(men := _unmarked_men(rows, sexes, codes, has_sex)):
+            sexes[men], assumed[men] = "M", True
             notes.add(
                 "Took runners with no sex as men, since only women are marked, in {lists}",
                 table.where(rows[0]),
@@ -83,7 +87,7 @@ def _read_as_sets(table: Table, lists: Sequence[tuple[Ints, Said]], notes: Notes
     modes = table.column("mode")
     apart = modes.parsed(lambda mode: parse_division(mode).kind is Kind.APART, bool)
     codes[apart] = modes.array()[apart]
-    return sexes, codes
+    return sexes, codes, assumed
 
 
 def _code_from_caption(rows: Ints, code: str, codes: np.ndarray) -> None:
@@ -100,16 +104,15 @@ def _sex_from_title(rows: Ints, sex: str, sexes: np.ndarray) -> None:
         sexes[rows[~is_known]] = sex
 
 
-def _mark_men(rows: Ints, sexes: np.ndarray, codes: np.ndarray, has_sex: bool) -> bool:
+def _unmarked_men(rows: Ints, sexes: np.ndarray, codes: np.ndarray, has_sex: bool) -> Ints:
     """In a sex column a blank is unknown, unless blanks are most of it and the rest are women."""
     is_man = sexes[rows] == ""
     if not is_man.any() or (has_sex and (set(sexes[rows]) != {"", "F"} or is_man.mean() <= 0.5)):
-        return False
+        return rows[:0]
     if not has_sex:
         cells = Cells.of(codes[rows].tolist())
         is_man &= cells.parsed(unmarked_men(cells.counts()).__contains__, bool)
-    sexes[rows[is_man]] = "M"
-    return bool(is_man.any())
+    return np.asarray(rows[is_man])
 
 
 def _ages(table: Table, lists: Sequence[tuple[Ints, Said]], order: str | None, notes: Notes) -> Floats:

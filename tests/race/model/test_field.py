@@ -41,6 +41,16 @@ def test_turnout_and_strangers_are_recovered(loaded):
         assert runners.start.sum() == pytest.approx(len(ran), rel=0.1)
 
 
+def test_a_fields_size_is_less_sure_the_further_ahead(one_race, rng):
+    """Against sizes that wander just as exponential smoothing assumes, each from a race of its own."""
+    lineup = one_race.runners(2036)
+    sd, gain = one_race.turnout.size_sd, one_race.calendar.parameters.turnout.size_gain
+    surprises = rng.normal(0, sd, (20_000, len(TEN_YEARS)))
+    log_sizes = surprises + gain * (surprises.cumsum(axis=1) - surprises)
+    said = [lineup.terms(edition, "M").size_sd for edition in lineup.editions]
+    assert said == pytest.approx(log_sizes.std(axis=0), rel=0.02)
+
+
 def test_the_calendar_tells_which_visitors_will_come(calendar):
     results, said, came = calendar.results, [], []
     past = results.before(2026.3)
