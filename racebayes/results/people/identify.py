@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -133,17 +134,17 @@ def _labels(rows: pd.DataFrame, names: Cells, person: Ints) -> Texts:
         labels[person[worded]] = rows.label.to_numpy()[worded]
         came_with[person[worded]] = True
 
-    bases = [label.casefold() for label in labels.tolist()]
+    base, bases = pd.factorize(np.array(list(map(str.casefold, labels.tolist())), object))
     order = np.argsort(~came_with, kind="stable")
-    repeated = order[pd.Index(bases, dtype="object")[order].duplicated() & ~came_with[order]]
-    last_number = dict.fromkeys(bases, 1)
+    repeated = order[pd.Index(base[order]).duplicated() & ~came_with[order]]
+    taken = {each for each in bases.tolist() if ")" in each}  # no others could clash with a numbered one
+    last_number: dict[int, int] = {}
     for i in repeated.tolist():
-        label = labels[i]
-        while label.casefold() in last_number:
-            last_number[bases[i]] += 1
-            label = f"{labels[i]} ({last_number[bases[i]]})"
-        last_number[label.casefold()] = 1
-        labels[i] = label
+        for number in count(last_number.get(base[i], 1) + 1):
+            if (label := f"{labels[i]} ({number})").casefold() not in taken:
+                break
+        taken.add(label.casefold())
+        labels[i], last_number[base[i]] = label, number
     return labels
 
 

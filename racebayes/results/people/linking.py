@@ -138,12 +138,12 @@ class Linker:
 
     def _respellings(self) -> tuple[Ints, Ints, Floats]:
         """Pairs of holders whose spellings could be one person's, and the prior odds that they are."""
-        holder, sets = self._holders(np.ones(len(self._row), bool))
+        one, other, chance = self.spellings.variants(self._p)
+        holder, sets = self._holders(np.isin(self._spelling, np.append(one, other), kind="table"))
         given = self.sets.given[sets]
         holders = pd.DataFrame({"holder": holder, "spelling": self._spelling[holder], "given": given})
         by_size = np.argsort(self.sets.evidence.finishes[sets], kind="stable")
         holders = holders.iloc[by_size].groupby(["spelling", "given"]).tail(MOST_NAMESAKES)
-        one, other, chance = self.spellings.variants(self._p)
         strangers = np.minimum(self._namesakes[one], self._namesakes[other]) + self._p.near_namesakes
         pairs = pd.DataFrame({"one": one, "other": other, "prior": chance / strangers})
         for side in ("one", "other"):

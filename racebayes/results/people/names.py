@@ -50,7 +50,8 @@ def names_in(rows: pd.DataFrame) -> Cells:
 
 def plain_names(names: Sequence[str]) -> list[str]:
     """In lower case, without accents, titles, middle initials or punctuation, and with Mac as Mc."""
-    text = "\n".join(["", *(name if name.isascii() else _folded(name) for name in names), ""]).lower()
+    unaccented = [name if name.isascii() else _folded(name) for name in names]
+    text = "\n".join(["", *unaccented, ""]).lower()
     text = _BRACKETED.sub("", text)
     # Marks stay, since they are the vowels of Thai and of the Indian scripts.
     for sign in set(_UNUSUAL.findall(text)):

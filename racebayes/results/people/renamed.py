@@ -23,7 +23,7 @@ def changed_surnames(linker: Linker, p: Parameters) -> Unsure:
     sets, spelling = of_rows[row], spellings.of_row[row]
     forename, surname = spellings.first.index[spelling], spellings.last.index[spelling]
     bearers = np.bincount(forename)[forename]
-    is_full = np.array([len(word) > 1 for word in spellings.first.words], bool)[forename]
+    is_full = spellings.first.lengths[spelling] > 1
 
     # Without a year of birth or a club to agree on, a forename and a pace are too little.
     exact, club = evidence.has_exact_age(sets), evidence.club[sets]

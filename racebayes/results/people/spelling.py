@@ -41,35 +41,38 @@ class Words:
 
     index: Ints
     words: Texts
+    lengths: Ints
+    """This and the rest are by spelling."""
+    from_the_end: Ints
+    """Its word's rank, if all are read backwards."""
+    letters_used: Ints
+    """As bits."""
 
     @classmethod
     def of(cls, words: Texts) -> "Words":
-        index, distinct = pd.factorize(words)
-        order = np.array(sorted(range(len(distinct)), key=distinct.tolist().__getitem__), int)
-        return cls(order.argsort()[index], distinct[order])
-
-    @cached_property
-    def lengths(self) -> Ints:
-        """By spelling."""
-        return np.fromiter(map(len, self.words.tolist()), int)[self.index]
+        number, distinct = pd.factorize(words)
+        forwards = np.array(distinct, LONGEST_WORD)
+        backwards = np.array([word[::-1] for word in distinct.tolist()], LONGEST_WORD)
+        lengths = np.fromiter(map(len, distinct.tolist()), int)
+        letters = forwards.view(np.uint32).reshape(len(distinct), -1)
+        used = np.bitwise_or.reduce(np.uint32(1) << letters % 32, axis=1)
+        order = forwards.argsort(kind="stable")
+        rank, from_the_end = order.argsort(), backwards.argsort(kind="stable").argsort()
+        return cls(rank[number], distinct[order], lengths[number], from_the_end[number], used[number])
 
     def neighbours(self, block: Ints) -> tuple[Ints, Ints]:
         """Pairs of spellings in one block whose words start or end alike. One slip leaves an end whole."""
-        backwards = np.array([word[::-1] for word in self.words.tolist()], LONGEST_WORD)
-        from_the_end = backwards.argsort().argsort()[self.index]
         # No two spellings have both words the same, so these sorts have no ties.
-        orders = (np.argsort(block * len(self.words) + rank) for rank in (self.index, from_the_end))
+        orders = (np.argsort(block * len(self.words) + rank) for rank in (self.index, self.from_the_end))
         return _near_in(block, orders)
 
     def slips(self, one: Ints, other: Ints, shortest: int) -> Ints:
         """The edits between each pair's words. It is 0 where they are too many for the shorter one."""
-        allowed = np.add(
-            self.lengths >= shortest, self.lengths >= shortest + LETTERS_FOR_A_BIG_SLIP, dtype="i1"
-        )
+        allowed = (self.lengths >= shortest).astype(np.int8)
+        allowed += self.lengths >= shortest + LETTERS_FOR_A_BIG_SLIP
         allowed = np.minimum(allowed[one], allowed[other])
         # An edit changes at most two of the letters used, and those are far cheaper to count.
-        letters = np.array(self.words, LONGEST_WORD).view(np.uint32).reshape(len(self.words), -1)
-        used = np.bitwise_or.reduce(np.uint32(1) << letters % 32, axis=1)[self.index]
+        used = self.letters_used
         close = np.flatnonzero(np.bitwise_count(used[one] ^ used[other]) <= 2 * allowed)
         close = close[abs(self.lengths[one[close]] - self.lengths[other[close]]) <= allowed[close]]
         edits = np.zeros(len(one), np.int16)

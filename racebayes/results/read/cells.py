@@ -11,7 +11,7 @@ NOT_FINISHED = re.compile(
     re.IGNORECASE,
 )
 _WHOLE = re.compile(
-    r"[=#T(]?([0-9]{1,7})(?:[.,]0*|st|nd|rd|th|er?|[º°ª=)]| ?/ ?[0-9]+| ?y(?:ears|rs)?| \(.*\))?"
+    r"[=#T(]?(\d{1,7})(?:[.,]0*|st|nd|rd|th|er?|[º°ª=)]| ?/ ?[0-9]+| ?y(?:ears|rs)?| \(.*\))?"
 )
 
 
