@@ -160,8 +160,8 @@ class Results:
     def require_groups(self) -> None:
         if not self.schemes:
             raise InputError(
-                "The results give nobody's sex, so they have no groups.\nAdd a sex or category "
-                f"column, or name the one they have with {option('column', 'sex=HEADER')}."
+                "The results give nobody's sex, so they have no groups.\nAdd a column of M and F, "
+                f"or of categories, or name the one they have with {option('column', 'sex=HEADER')}."
             )
 
     def before(self, when: float) -> "Results":

@@ -91,6 +91,15 @@ class Table:
         table._tidied.update(self._tidied)
         return table
 
+    def with_column(self, field: str, heading: str, cells: Sequence[str]) -> "Table":
+        """With one more, at the end. A row of one cell is a caption, and stays so."""
+        width = len(self.header)
+        rows = [
+            [*row[:width], *[""] * (width - len(row)), cell] if len(row) > 1 else row
+            for row, cell in zip(self.rows, cells, strict=True)
+        ]
+        return replace(self, header=[*self.header, heading], columns=self.columns | {field: width}, rows=rows)
+
     def only(self, rows: Ints) -> "Table":
         """Some of its rows, which are given in order."""
         if len(rows) == len(self.rows):

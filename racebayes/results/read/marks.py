@@ -11,6 +11,7 @@ from racebayes.tables.columns import NEARLY_ALL, sample
 from racebayes.tables.table import Table, tidy
 
 _TICK = re.compile(r"(?i)x|y|yes|true|✓")
+_ENDS_IN_X = re.compile(r"(?i)[^\W\d]x\b")
 _NO_TICK = re.compile(r"(?i)\W*|0|n|no|false")
 
 
@@ -27,21 +28,19 @@ def with_marked_categories(table: Table) -> Table:
     field = "sex" if table.has("division") or not any(each.low for each in marked.values()) else "division"
     if not marked or table.has(field):
         return table
-    width = len(table.header)
-    rows = [
-        [*row[:width], *[""] * (width - len(row)), _code(row, marked)] if len(row) > 1 else row
-        for row in table.rows
-    ]
     columns = {name: index for name, index in table.columns.items() if index not in marked}
     heading = "+".join(table.header[index] for index in marked)
-    return replace(table, header=[*table.header, heading], columns=columns | {field: width}, rows=rows)
+    return table.having(columns).with_column(field, heading, [_code(row, marked) for row in table.rows])
 
 
 def _division_in(heading: str) -> Division | None:
+    """Not where it is only by chance that a heading reads as a code, as Sex and Max do for non-binary."""
     words = [
         word for word in heading.split() if not ((meaning := HEADINGS(word)) and meaning.field == "place")
     ]
     division = parse_division(" ".join(words))
+    if division.sex == "X" and _ENDS_IN_X.search(heading):
+        return None
     return division if division.sex or (division.kind is Kind.AGED and heading[:1].isalpha()) else None
 
 

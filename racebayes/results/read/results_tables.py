@@ -8,6 +8,7 @@ from racebayes.results.read.clocks import naming
 from racebayes.results.read.columns import HEADINGS, has_names, has_times, with_columns
 from racebayes.results.read.dialect import Dialect
 from racebayes.results.read.marks import with_marked_categories
+from racebayes.results.read.numbered_sexes import with_numbered_sexes
 from racebayes.results.read.shapes import by_layout, is_of_teams, realigned
 from racebayes.results.read.timed import CLOCKS
 from racebayes.results.read.times import is_time
@@ -36,10 +37,10 @@ def results_tables(file: str, dialect: Dialect, notes: Notes) -> list[Table]:
     for table in skipped:
         if len(table.rows) > 1:
             notes.add("Skipped {lists} of something other than finishers", table.where(0), table.text(0))
+    results = [with_numbered_sexes(table, notes) for table in results if table.rows]
     return [
         table if table.has("sex") and table.has("division") else with_marked_categories(table)
         for table in results
-        if table.rows
     ]
 
 

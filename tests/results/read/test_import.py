@@ -144,6 +144,19 @@ def test_a_misprint_is_left_out_but_an_honest_gap_is_not(cli, write):
     assert "23:17" in cli.ok("race import r-2024.csv").err
 
 
+@pytest.mark.parametrize(("man", "woman"), [("0", "1"), ("1", "0"), ("1", "2"), ("2", "1")])
+def test_sexes_coded_as_numbers_are_told_by_their_times(cli, write, man, woman):
+    sexes = "MMMFMMMFMMFMFFMFFFFF"
+    rows = [f"Al R{'a' * i}y,{man if sex == 'M' else woman},４１,{20 + i}:00" for i, sex in enumerate(sexes)]
+    write("r-2024.csv", "\n".join(["Name,Sex,Age,Time", *rows]))
+    assert cli.csv("race import r-2024.csv", "sex", "age") == [[sex, "41"] for sex in sexes]
+    assert cli.csv("race import r-2024.csv --column sex=Sex", "sex") == [[sex] for sex in sexes]
+
+    write("r-2024.csv", "\n".join(["Name,Sex,Age,Time", *rows[2:6]]))
+    assert cli.csv("race import r-2024.csv", "sex") == [[""]] * 4
+    assert "write them as M and F" in cli.ok("race import r-2024.csv").err
+
+
 def test_where_only_women_are_marked_the_rest_are_men(cli, write):
     write("r-2024.csv", "name,cat,time\nA Ay,,18:00\nB By,V,19:00\nC Cy,SV,20:00\nD Dy,LV,21:00")
     assert read(cli, "sex", "division") == ["M ", "M M40", "M M50", "F F40"]
