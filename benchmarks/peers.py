@@ -19,8 +19,7 @@ _SMALLEST_GROUP = 4
 _GROUP_YEARS = 10
 _DRAWS = 4000
 _REPEATS = 5
-_AS_THE_PEER = "racebayes, told the encoding as the peer is"
-_OUR_WAYS = {"racebayes": {}, _AS_THE_PEER: {"encoding": "utf-8"}}
+_OUR_WAYS = {"racebayes": {}, "racebayes, told the encoding as the peer is": {"encoding": "utf-8"}}
 
 
 def numpyro(bench: Bench) -> None:
@@ -57,7 +56,7 @@ def trueskill(bench: Bench) -> None:
         name: (ours, _our_run(bench, results, fields[-1], _REPEATS, **options).seconds)
         for name, options in _OUR_WAYS.items()
     }
-    _, our_seconds = entries[_AS_THE_PEER]
+    _, our_seconds = entries["racebayes"]
     for drift in DRIFTS:
         since = fields[0].date.iloc[0]
         run = bench.timed([sys.executable, "-m", "benchmarks.peer_trueskill", str(path), str(drift), since])

@@ -12,9 +12,7 @@ from racebayes.output.report import Report
 
 @dataclass(frozen=True)
 class Who:
-    runner: Annotated[str | None, text_option("NAME", "You, as the results or the entry list name you.")] = (
-        None
-    )
+    runner: Annotated[str | None, text_option("NAME", "You, as the results or entries name you.")] = None
     time: Annotated[str | None, text_option("T", "Or, if you are in no results, your likely time.")] = None
     sex: Annotated[str | None, text_option("M|F|X", "With --time.")] = None
     age: Annotated[

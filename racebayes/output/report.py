@@ -79,7 +79,8 @@ class Column:
 def _plain(values: Iterable[Any], kind: Kind) -> list[Any]:
     """As Python's own types, with None for what is missing."""
     listed: list[Any] = values.tolist() if hasattr(values, "tolist") else list(values)
-    if not kind.is_numeric or (kind is Kind.WHOLE and getattr(values, "dtype", None) == "int64"):
+    is_plain_already = kind is Kind.WHOLE and getattr(values, "dtype", None) == "int64"
+    if is_plain_already or not kind.is_numeric:
         return listed
     convert = _CONVERSIONS.get(kind, float)
     plain = {value: convert(value) for value in set(listed) if value is not None and value == value}

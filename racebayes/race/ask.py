@@ -73,7 +73,7 @@ def forecast(
     span = years_from(first, years, field.last)
     entrants = entry_file.match(results, first) if entry_file else None
     if entrants:
-        asker, entrants = asker.among(entrants)
+        asker, entrants = asker.among(entrants, results)
     me = asker.someone(results, field.calendar, first)
     speed_up = asker.speed_up(field.likely_seconds(me, first))
     lineup = field.runners(span[-1], first, entrants.entries if entrants else None)

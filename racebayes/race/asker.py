@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from racebayes.errors import InputError, UsageError, option, quoted
 from racebayes.race.entrants import Entrants
-from racebayes.race.history import find_runner
+from racebayes.race.history import find_runner, spelt_as
 from racebayes.race.model.calendar import Calendar, Someone
 from racebayes.results.editions import Edition
 from racebayes.results.groups.codes import parse_sex
@@ -41,14 +41,15 @@ class Asker:
         if self.runner is None and (self.sex is None or (self.age is None and self.born is None)):
             raise UsageError(f"{time} needs {sex}, and {age} or {born}.")
 
-    def among(self, entrants: Entrants) -> tuple["Asker", Entrants]:
-        """Me as the entry list has me, if it does. A first-timer leaves it, so as not to race themselves."""
-        row = None if self.runner is None else entrants.row_of(self.runner)
-        if row is None:
+    def among(self, entrants: Entrants, results: Results) -> tuple["Asker", Entrants]:
+        """Me as the entry list has me. If it has me as someone new, I leave it, so as not to race myself."""
+        if self.runner is None or (row := entrants.row_of(self.runner)) is None:
             return self, entrants
         entries = entrants.entries
         if entries.person[row] >= 0:
             return replace(self, person=int(entries.person[row])), entrants
+        if self.time is None and spelt_as(self.runner, results.rows.name.unique().tolist()):
+            return self, entrants.without(row)
         if self.time is None:
             raise InputError(
                 f"{quoted(entrants.rows.name[row])} is on the entry list, but in no results.\n"

@@ -59,6 +59,12 @@ def test_a_first_timer_on_the_list_gives_a_time_and_does_not_race_himself(cli, e
     assert year["place"] == {"low": 2, "median": 2, "high": 2}
 
 
+def test_a_runner_whom_the_list_takes_for_a_namesake_does_not_race_himself(cli, entered):
+    assert entered("Name,Sex,Age", "Hal Fenn,F,22")["Hal Fenn"]["last_seen"] is None
+    (year,) = cli.json("race forecast r.csv --entrants e.csv --years 1 --runner 'Hal Fenn'")["years"]
+    assert year["overall_place"]["high"] == 1
+
+
 def test_a_runner_may_be_named_as_the_list_spells_them(cli, entered):
     entered("Name,Category", "Edward Pike,M50", "Bo Holt,M40")
     line = "race forecast r.csv --entrants e.csv --years 1 --runner 'Edward Pike'"

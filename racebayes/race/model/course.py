@@ -67,17 +67,20 @@ def fit_course(
     effect = float(gaps[len(gaps) // 2])
 
     design = np.array([np.ones(len(known)), expected * known])
+    prior_curvature = np.array([[_TINY, 0], [0, prior_precision]])
     for _ in range(_ITERATIONS):
         pull, weight = density.pull_and_weight((log_seconds - effect) / stretch)
-        for_effect, for_stretch = (design @ pull / stretch).tolist()
-        for_stretch -= prior_precision * (stretch - usual_stretch)
-        (of_effect, of_both), (_, of_stretch) = ((design * weight) @ design.T / stretch**2).tolist()
-        of_effect, of_stretch = of_effect + _TINY, of_stretch + prior_precision
-
-        # Newton's step, from those slopes and curvatures.
-        more_stretch = (for_stretch * of_effect - for_effect * of_both) / (
-            of_stretch * of_effect - of_both**2
-        )
-        effect += (for_effect - of_both * more_stretch) / of_effect
+        gradient = design @ pull / stretch - [0, prior_precision * (stretch - usual_stretch)]
+        curvature = (design * weight) @ design.T / stretch**2 + prior_curvature
+        more_effect, more_stretch = _newton_step(gradient, curvature)
+        effect += more_effect
         stretch = min(max(stretch + more_stretch, STRETCH_RANGE[0]), STRETCH_RANGE[1])
     return Course(effect, stretch, length_of(log_seconds))
+
+
+def _newton_step(gradient: Floats, curvature: Floats) -> tuple[float, float]:
+    """By Cramer's rule, since for two unknowns numpy's solver is mostly overhead."""
+    (a, b), (c, d) = curvature.tolist()
+    x, y = gradient.tolist()
+    determinant = a * d - b * c
+    return (d * x - b * y) / determinant, (a * y - c * x) / determinant

@@ -66,7 +66,7 @@ def fit_strangers(attendance: Attendance, expected: float) -> Strangers:
     age = when - calendar.people.births[person, np.arange(len(model)) * _BIRTH_STRIDE % POINTS]
     level, blur = calendar.filtered.steps.seen[rows][model] - slowing(age, p.form), np.zeros(len(model))
     sex = calendar.sex[person]
-    kind = 2 * sex.view(np.int32) + first[model]
+    kind = 2 * sex.view(np.int32) + first[model]  # one number for each sex, new or not
     for each in np.flatnonzero(np.bincount(kind)):
         alike = np.flatnonzero(kind == each)
         age[alike] = _dealt_afresh(age[alike], weight[alike], p.strangers)

@@ -17,9 +17,10 @@ import pandas as pd
 from racebayes.arrays import Flags, Floats, Ints
 from racebayes.cells import Cells
 from racebayes.results.people.evidence import Evidence, club_numbers
+from racebayes.results.people.neighbours import distinct_pairs, neighbours
 from racebayes.results.people.parameters import Parameters
 from racebayes.results.people.sets import Sets
-from racebayes.results.people.spelling import Spellings, distinct_pairs, neighbours
+from racebayes.results.people.spelling import Spellings
 from racebayes.results.strength import edition_effects
 
 LINKED_BY = ["edition", "when", "anonymous", "sex", "sex_assumed", "youngest", "oldest", "club", "seconds"]

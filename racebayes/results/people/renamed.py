@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from racebayes.results.people.linking import Linker, Unsure
+from racebayes.results.people.neighbours import distinct_pairs, neighbours
 from racebayes.results.people.parameters import Parameters
-from racebayes.results.people.spelling import distinct_pairs, neighbours
 
 WORTH_A_LOOK = np.log(1 / 3)  # log odds
 LONGEST_BREAK = 4  # years between the last result under one name and the first under the other

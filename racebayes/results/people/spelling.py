@@ -1,10 +1,5 @@
-"""Which spellings could be one person's, and how likely a stranger is to have the same one.
+"""Which spellings could be one person's, and how likely a stranger is to have the same one."""
 
-Candidates come from sorted neighbourhoods (Hernández and Stolfo, "The merge/purge problem for large
-databases", 1995), so the work grows with the names, not with their pairs.
-"""
-
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,86 +7,23 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 from nicknames import NickNamer
-from rapidfuzz import process
-from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.distance import Postfix, Prefix
 
 from racebayes.arrays import Flags, Floats, Ints, Texts
 from racebayes.cells import Cells
 from racebayes.results.people.names import SYLLABIC, plain_names
 from racebayes.results.people.parameters import Parameters
+from racebayes.results.people.words import Words
 
-WINDOW = 3  # neighbours on each side
-MOST_EDITS = 2
-LONGEST_WORD = "U16"  # no more of a word is needed to find its neighbours
 SMALLEST_POOL = 2000  # a small race's names are taken as drawn from at least this many
 
 # In a shorter word, a slip or a cut makes another name.
 SHORTEST_FORENAME = 3
 SHORTEST_SURNAME = 4
-LETTERS_FOR_A_BIG_SLIP = 3  # more than that
 SHORT_SYLLABIC_NAME = 3  # characters
 
 Variants = tuple[Ints, Ints, Floats]
 """Pairs of spellings, and the chance that one person would be entered as both."""
-
-
-@dataclass(frozen=True)
-class Words:
-    """The forenames or surnames of some spellings, as indices into the sorted distinct `words`."""
-
-    index: Ints
-    words: Texts
-    lengths: Ints
-    """This and the rest are by spelling."""
-    from_the_end: Ints
-    """Its word's rank, if all are read backwards."""
-    letters_used: Ints
-    """As bits."""
-
-    @classmethod
-    def of(cls, words: Texts) -> "Words":
-        number, distinct = pd.factorize(words)
-        forwards = np.array(distinct, LONGEST_WORD)
-        backwards = np.array([word[::-1] for word in distinct.tolist()], LONGEST_WORD)
-        lengths = np.fromiter(map(len, distinct.tolist()), int)
-        letters = forwards.view(np.uint32).reshape(len(distinct), -1)
-        used = np.bitwise_or.reduce(np.uint32(1) << letters % 32, axis=1)
-        order = forwards.argsort(kind="stable")
-        rank, from_the_end = order.argsort(), backwards.argsort(kind="stable").argsort()
-        return cls(rank[number], distinct[order], lengths[number], from_the_end[number], used[number])
-
-    def neighbours(self, block: Ints) -> tuple[Ints, Ints]:
-        """Pairs of spellings in one block whose words start or end alike. One slip leaves an end whole."""
-        # No two spellings have both words the same, so these sorts have no ties.
-        orders = (np.argsort(block * len(self.words) + rank) for rank in (self.index, self.from_the_end))
-        return _near_in(block, orders)
-
-    def slips(self, one: Ints, other: Ints, shortest: int) -> Ints:
-        """The edits between each pair's words. It is 0 where they are too many for the shorter one."""
-        allowed = (self.lengths >= shortest).astype(np.int8)
-        allowed += self.lengths >= shortest + LETTERS_FOR_A_BIG_SLIP
-        allowed = np.minimum(allowed[one], allowed[other])
-        # An edit changes at most two of the letters used, and those are far cheaper to count.
-        used = self.letters_used
-        close = np.flatnonzero(np.bitwise_count(used[one] ^ used[other]) <= 2 * allowed)
-        close = close[abs(self.lengths[one[close]] - self.lengths[other[close]]) <= allowed[close]]
-        edits = np.zeros(len(one), np.int16)
-        edits[close] = self.compare(OSA.distance, one[close], other[close]).clip(max=MOST_EDITS + 1)
-        return edits * (edits <= allowed)
-
-    def shorter(self, one: Ints, other: Ints) -> Ints:
-        return np.minimum(self.lengths[one], self.lengths[other])
-
-    def compare(self, scorer: Callable[..., int], one: Ints, other: Ints) -> Ints:
-        words, other_words = (self.words[self.index[each]].tolist() for each in (one, other))
-        return np.asarray(process.cpdist(words, other_words, scorer=scorer)).astype(int)
-
-    def shared_with(self, other: "Words") -> tuple[Ints, Ints]:
-        """Each spelling's word as an index into the other's words, or -1, and the same the other way."""
-        here = pd.Index(self.words, dtype="object").get_indexer(pd.Index(other.words, dtype="object"))
-        there = np.full(len(self.words), -1)
-        there[here[here >= 0]] = np.flatnonzero(here >= 0)
-        return there[self.index], here[other.index]
 
 
 @dataclass(frozen=True)
@@ -111,7 +43,7 @@ class Spellings:
         plain[names.number[anonymous]] = ""
         unspaced = np.array([name.replace(" ", "") or None for name in plain.tolist()], object)
         of_name = pd.factorize(unspaced)[0]
-        is_new = of_name > np.maximum.accumulate(np.append(-1, of_name[:-1]))
+        is_new = ~pd.Index(of_name).duplicated() & (of_name >= 0)
         first, last, several_surnames, syllabic = _parts(plain[is_new].tolist())
         return cls(of_name[names.number], Words.of(first), Words.of(last), several_surnames, syllabic)
 
@@ -218,28 +150,3 @@ def _syllabic_parts(name: str) -> tuple[str, str]:
     name = name.replace(" ", "")
     cut = 1 if len(name) <= SHORT_SYLLABIC_NAME else 2
     return name[cut:] or name, name[:cut] if name[cut:] else ""
-
-
-def neighbours(block: Ints, *keys: Ints | Floats) -> tuple[Ints, Ints]:
-    """Pairs within one block that are close together under any of these sort keys. A pair may recur."""
-    spans = (np.ptp(each) + 1 if len(each) else 0 for each in keys)
-    orders = (np.argsort(block * span + each, kind="stable") for span, each in zip(spans, keys, strict=True))
-    return _near_in(block, orders)
-
-
-def _near_in(block: Ints, orders: Iterable[Ints]) -> tuple[Ints, Ints]:
-    ones, others = [], []
-    for order in orders:
-        blocks = block[order]
-        for gap in range(1, WINDOW + 1):
-            together = np.flatnonzero(blocks[:-gap] == blocks[gap:])
-            ones.append(order[together])
-            others.append(order[together + gap])
-    return np.concatenate(ones), np.concatenate(others)
-
-
-def distinct_pairs(one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """Each pair once, whichever way round, and nothing paired with itself."""
-    low, high = np.minimum(one, other), np.maximum(one, other)
-    distinct = ~pd.Index(low * (high.max(initial=0) + 1) + high).duplicated() & (low != high)
-    return one[distinct], other[distinct]
