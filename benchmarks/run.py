@@ -40,13 +40,13 @@ def main() -> None:
 
     floor = timed(FLOOR, 7, arguments.cpu).seconds
     machine = f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}"
-    print(f"One floor is {floor:.2f} s, on {machine} and Python {platform.python_version()}.")
+    print(f"One floor is about {floor:.2f} s, on {machine} and Python {platform.python_version()}.")
     faults = []
     for name in arguments.sections or SECTIONS:
         print(f"\n## `{name}`\n\n{SECTIONS[name].__doc__}")
         start = time.perf_counter()
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(Path(scratch), floor, arguments.shrink, arguments.cpu)
+            bench = Bench(Path(scratch), arguments.shrink, arguments.cpu)
             try:
                 SECTIONS[name](bench)
             except CommandFailed as failure:

@@ -35,7 +35,7 @@ def commands(bench: Bench) -> None:
         return [f"`{call.command}{' --all' * ('all' in call.asked)}`", *times, *[""] * (4 - len(times))]
 
     print_table(["Command", "Table", "Python", "Web page", "With `--plots`"], map(row, every))
-    print(f"\n`--help` takes {bench.timed([calls.RACEBAYES, '--help'], 5).seconds / bench.floor:.2f} floors.")
+    print(f"\n`--help` takes {bench.floors(bench.timed([calls.RACEBAYES, '--help'], 5), 2)} floors.")
 
 
 def lists(bench: Bench) -> None:

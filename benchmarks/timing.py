@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FLOOR = [sys.executable, "-c", "import numpy, pandas, scipy.special, typer, rich.table"]
+_FLOOR_TIMINGS = 3
 _MAXRSS_IN_A_MIB = 2**20 if sys.platform == "darwin" else 2**10
 # Started from this large process, a command would be charged with its memory.
 _LAUNCHER = """
@@ -48,16 +49,19 @@ class Bench:
     """What every section shares. `shrink` divides the size of the inputs, for trying the benchmark out."""
 
     folder: Path
-    floor: float
     shrink: int
     by_cpu: bool
     faults: list[str] = field(default_factory=list)
+    _floors: list[float] = field(default_factory=list)
 
     def timed(self, command: list[str], repeats: int = 1) -> Run:
         return timed(command, repeats, self.by_cpu)
 
-    def floors(self, run: Run) -> str:
-        return f"{run.seconds / self.floor:.1f}"
+    def floors(self, run: Run, decimals: int = 1) -> str:
+        """Against the latest timings of the floor, since a machine's speed drifts."""
+        wanted = max(_FLOOR_TIMINGS - len(self._floors), 1)
+        self._floors += [self.timed(FLOOR).seconds for _ in range(wanted)]
+        return f"{run.seconds / statistics.median(self._floors[-_FLOOR_TIMINGS:]):.{decimals}f}"
 
     def require(self, holds: bool, fault: str) -> None:
         if not holds:

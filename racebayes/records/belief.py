@@ -10,7 +10,6 @@ The last two axes of every array are the cell and the list, so that many lists c
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr
 
 from racebayes.arrays import Floats, Ints
 from racebayes.inference.sampling import normal
@@ -90,10 +89,10 @@ def _observed(belief: Belief, season: Season, model: Dynamics) -> Belief:
     log_fit, surprise, explained = _evidence((season.score - expected) / sd, sd, season)
 
     log_fit += np.log(model.sort_chance)[..., None]
-    log_cell_fit = _log_sum(log_fit)
+    log_cell_fit = log_sum(log_fit)
     sort_chance = np.exp(log_fit - log_cell_fit)
     log_chance = np.log(belief.chance) + log_cell_fit
-    log_likelihood = _log_sum(log_chance)
+    log_likelihood = log_sum(log_chance)
 
     gain = with_best / sd
     shift = (sort_chance * surprise * gain).sum(axis=1)
@@ -108,6 +107,8 @@ def _observed(belief: Belief, season: Season, model: Dynamics) -> Belief:
 def _evidence(z: Floats, sd: Floats, season: Season) -> tuple[Floats, Floats, Floats]:
     """For a best that was z sds above its mean, or else somewhere below that: the log likelihood, the
     best's new mean in sds, and the share of its variance that is gone."""
+    from scipy.special import log_ndtr  # slow to load, and the straight line does without it
+
     log_density, log_below = -0.5 * z**2 - LOG_ROOT_TAU, log_ndtr(z)
     mills = np.exp(log_density - log_below)
     return (
@@ -121,7 +122,7 @@ def _outer(parts: Floats) -> Floats:
     return parts[:, None] * parts
 
 
-def _log_sum(logs: Floats) -> Floats:
+def log_sum(logs: Floats) -> Floats:
     """Over the first axis. On arrays this small, scipy's logsumexp is mostly overhead."""
     peak = logs.max(axis=0)
     return np.asarray(peak + np.log(np.exp(logs - peak).sum(axis=0)))

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import softmax
 
 from racebayes.arrays import Floats
 from racebayes.inference.pmf import Pmf
 from racebayes.inference.sampling import systematic
-from racebayes.records.belief import Belief, after_season, draw_states, first_belief
+from racebayes.records.belief import Belief, after_season, draw_states, first_belief, log_sum
 from racebayes.records.dynamics import REGIME_OF_CELL, REGIMES, Dynamics, States, next_year, rest_of_year
 from racebayes.records.measure import Measure
 from racebayes.records.parameters import FITTED, FrontierParameters
@@ -148,7 +147,8 @@ def sizes_of(measure: Measure) -> Floats:
 def _size_chance(belief: Belief, progression: Progression, year: int) -> Floats:
     """At this year's end. The filter's likelihood is of scores divided by the size, hence the Jacobian."""
     densities = sum(each <= year for each in progression.yearly_bests) - 1
-    return np.asarray(softmax(belief.log_likelihood - densities * np.log(sizes_of(progression.measure))))
+    logs = belief.log_likelihood - densities * np.log(sizes_of(progression.measure))
+    return np.asarray(np.exp(logs - log_sum(logs)))
 
 
 def _beliefs(progression: Progression, model: Dynamics) -> dict[int, Belief]:

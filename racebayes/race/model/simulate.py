@@ -104,14 +104,13 @@ def _race_day(contest: Contest, visitor: bool, futures: Futures, step: int) -> D
     cell, time = futures.cells(contest.named, terms), futures.times(contest.named, step)
     started = futures.starts(contest.named, size)
 
-    fronts = {}
+    fronts, lowest_cell, highest_cell = {}, cell.min(axis=1), cell.max(axis=1)
     for number, crowd in contest.crowds.items():
         # The crowd's finishers are a Poisson process, with its curve as the cumulative rate.
         places = number * depth + np.arange(depth)
         from_crowd = crowd.time_at(dice.exponential(places, Roll.CROWD, step, part).cumsum(axis=0) / size)
-        in_cell = cell == number
-        rows = in_cell.any(axis=1)
-        by_name = np.where(in_cell[rows] & started[rows], time[rows], np.inf)
+        rows = np.flatnonzero((lowest_cell <= number) & (number <= highest_cell))
+        by_name = np.where((cell[rows] == number) & started[rows], time[rows], np.inf)
         fronts[number] = fastest(np.concatenate([by_name, from_crowd.astype(np.float32)]), depth)
 
     to_beat = times_to_beat(terms, terms.scheme, fronts)
