@@ -7,7 +7,7 @@ from scipy import stats
 
 from benchmarks.simulated_calendar import RACES, Race, published, simulate
 from racebayes.errors import InputError
-from racebayes.race.model import luck
+from racebayes.race.model import course, luck
 from racebayes.race.model.calendar import fit_calendar
 from racebayes.race.model.favourites import favourites
 from racebayes.race.model.field import field_of
@@ -66,6 +66,11 @@ def test_an_update_has_the_moments_of_the_exact_posterior(seen):
     assert 0.02**2 * evidence.pull[0] == pytest.approx(mean, abs=1e-6)
     variance = np.average((form - mean) ** 2, weights=posterior)
     assert 0.02**2 - 0.02**4 * evidence.precision[0] == pytest.approx(variance, rel=1e-3)
+
+
+def test_a_courses_newton_step_solves_its_equations():
+    gradient, curvature = np.array([0.3, -2.0]), np.array([[5.0, 1.5], [1.5, 0.9]])
+    assert curvature @ course._newton_step(gradient, curvature) == pytest.approx(gradient)
 
 
 def test_drawn_luck_follows_its_stated_distribution(rng):
