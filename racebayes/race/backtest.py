@@ -13,10 +13,10 @@ from racebayes.race.history import who_beat
 from racebayes.race.model.dice import Dice
 from racebayes.race.model.favourites import favourites_in
 from racebayes.race.model.field import fit_field
-from racebayes.race.model.finishes import PODIUM
 from racebayes.race.model.lineup import Lineup
 from racebayes.race.model.parameters import DEFAULTS, Parameters
 from racebayes.race.model.places import Places
+from racebayes.results.groups.placing import PODIUM
 from racebayes.results.table import Results
 from racebayes.text import counted
 

@@ -7,9 +7,10 @@ from racebayes.arrays import Flags, Ints
 from racebayes.race.model.entries import EntryList
 from racebayes.results.editions import Edition
 from racebayes.results.groups.codes import OLDEST
+from racebayes.results.groups.placing import AGE_SLACK
 from racebayes.results.groups.published import age_bounds, code_ages, read_schemes
 from racebayes.results.groups.schemes import Scheme
-from racebayes.results.people.births import age_at, births_within, infer_births, likely_birth
+from racebayes.results.people.births import age_at, likely_birth, listed_births
 from racebayes.results.table import Results
 
 TOO_MANY_TO_MISS = 3  # entrants expected in groups that a list lacks, from which those groups have gone
@@ -36,27 +37,21 @@ def with_groups(
                 low[coded], high[coded] = code_ages(code, schemes[sex])
 
     # As in the results, a category decides unless the age is over a year outside it.
-    near = rows.age.between(low - 1, high + 1) & by_category
+    near = rows.age.between(low - AGE_SLACK, high + AGE_SLACK) & by_category
     ages = rows.age.mask(near, rows.age.clip(low, high))
     youngest, oldest = age_bounds(rows.assign(age=ages), low, high)
 
     sexes = rows.sex.to_numpy("U1")
     has_age_groups = any(scheme.has_ages for scheme in schemes.values())
     unsettled = (person < 0) & (oldest - youngest == OLDEST) & has_age_groups
-    likely = _likely_ages(results, edition, person, youngest, oldest)
+    births = listed_births(results.births, person, edition.when, youngest, oldest)
+    likely = age_at(likely_birth(births), edition.when)
     for sex, scheme in schemes.items():
         own = (sexes == sex) & ~unsettled
         limits = np.array([scheme.ages(band) for band in range(len(scheme.edges))])
         first, last = limits[scheme.band(likely[own])].T
         youngest[own], oldest[own] = np.maximum(youngest[own], first), np.minimum(oldest[own], last)
     return EntryList(person, sexes, youngest, oldest, schemes), unsettled
-
-
-def _likely_ages(results: Results, edition: Edition, person: Ints, youngest: Ints, oldest: Ints) -> Ints:
-    """Within what the list allows, by each runner's earlier results."""
-    births = infer_births(np.arange(len(person)), np.full(len(person), edition.when), youngest, oldest)
-    births[person >= 0] = results.births[person[person >= 0]]
-    return age_at(births_within(likely_birth(births), edition.when, youngest, oldest), edition.when)
 
 
 def _is_part_of(

@@ -50,7 +50,7 @@ class Target:
     def coming(self, results: Results, race: str) -> Edition:
         """The next edition that is not over. An archive's is the one that followed it."""
         after_results = results.next_edition(race)
-        if self.today is None or not self._is_over(after_results):
+        if self.today is None or not _is_over(after_results, self.today):
             return after_results
         if self.today.year - results.editions[-1].year > CARRIED_YEARS:
             return after_results
@@ -59,18 +59,13 @@ class Target:
 
     def staleness(self, results: Results, edition: Edition) -> list[str]:
         """A caution, if editions have been held that the results lack."""
-        if self.today is None or not self._is_over(results.next_edition(edition.race)):
+        if self.today is None or not _is_over(results.next_edition(edition.race), self.today):
             return []
-        last = results.editions[-1]
-        ending = f"The results end {f'on {dates.spoken(last.date)}' if last.date else f'in {last.year}'}"
-        if self._is_over(edition):
+        ending = f"The results end {spoken_when(results.editions[-1])}"
+        if _is_over(edition, self.today):
             later = f"Add later results or, for one race, give {option('year', self.today.year)}."
             return [f"{ending}, and the {edition.year} race that is forecast here is already past. {later}"]
         return [f"{ending}. If there are later ones, add them: they will change the odds."]
-
-    def _is_over(self, edition: Edition) -> bool:
-        assert self.today is not None
-        return edition.date < self.today if edition.date else edition.year < self.today.year
 
     def _day(self) -> dt.date | None:
         if self.date is None:
@@ -85,6 +80,15 @@ class Target:
         if len(days) > 1:
             raise InputError(f"{option('date', text)} could be day or month first.\nWrite it as 2027-06-12.")
         return days.pop()
+
+
+def _is_over(edition: Edition, today: dt.date) -> bool:
+    return edition.date < today if edition.date else edition.year < today.year
+
+
+def spoken_when(edition: Edition) -> str:
+    """As in "on 12 June 2027" or "in 2027"."""
+    return f"on {dates.spoken(edition.date)}" if edition.date else f"in {edition.year}"
 
 
 def title_of(results: Results, race: str) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 from racebayes.arrays import Flags, Floats, Ints
 from racebayes.inference.sampling import systematic
 from racebayes.race.model.calendar import Calendar
-from racebayes.race.model.finishes import PODIUM
 from racebayes.race.model.parallel import Parallel
+from racebayes.results.groups.placing import PODIUM
 
 RECENT_EDITIONS = 8  # or, for a frequent race, those of the last year
 MOST_RECENT_EDITIONS = 26

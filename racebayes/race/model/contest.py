@@ -12,12 +12,11 @@ import numpy as np
 from racebayes.arrays import Flags, Floats, Ints
 from racebayes.race.model.calendar import NOBODY
 from racebayes.race.model.crowd import Crowd, crowd_of
-from racebayes.race.model.finishes import PODIUM
 from racebayes.race.model.lineup import Runners
 from racebayes.race.model.luck import chance_under
 from racebayes.race.model.parameters import LuckParameters
 from racebayes.race.model.terms import Terms
-from racebayes.results.groups.placing import MASTERS_AGE
+from racebayes.results.groups.placing import MASTERS_AGE, PODIUM
 from racebayes.results.groups.schemes import Scheme
 from racebayes.results.people.births import POINTS, age_at
 

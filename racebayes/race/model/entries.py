@@ -14,7 +14,7 @@ from racebayes.race.model.parallel import Parallel
 from racebayes.race.model.parameters import Parameters, StrangerParameters
 from racebayes.race.model.strangers import Strangers
 from racebayes.results.groups.schemes import Scheme
-from racebayes.results.people.births import births_within, infer_births
+from racebayes.results.people.births import listed_births
 
 DECADE = 10  # first-timers of one sex and decade of age are alike
 FEWEST_IN_TAIL, WIDEST_TAIL = 2, 0.25  # a quantile needs so many results beyond it, to be believed
@@ -56,9 +56,7 @@ def entered(entries: EntryList, calendar: Calendar, when: float, usual_sexes: Te
     youngest, oldest = entries.youngest[row], entries.oldest[row]
     old_hand = number < len(calendar.people)
 
-    births = infer_births(np.arange(len(row)), np.full(len(row), when), youngest, oldest)
-    births[old_hand] = calendar.people.births[number[old_hand]]
-    births = births_within(births, when, youngest[:, None], oldest[:, None])
+    births = listed_births(calendar.people.births, entries.person[row], when, youngest, oldest)
 
     sex = entries.sex[row].astype("U1")
     sex[old_hand] = np.where(sex[old_hand] == "", calendar.sex[number[old_hand]], sex[old_hand])

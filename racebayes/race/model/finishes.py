@@ -11,8 +11,6 @@ from racebayes.arrays import Floats, Ints
 from racebayes.race.model.parallel import Parallel
 from racebayes.results.table import Results
 
-PODIUM = 3
-
 
 @dataclass(frozen=True)
 class Finishes(Parallel):

@@ -39,7 +39,6 @@ class Evidence:
     density: Floats
     pull: Floats
     precision: Floats
-    weight: Floats  # the precision if each kind of day were as likely as it now seems: always positive
     square: Floats  # of the surprise, in sds of its own kind of day
     easy: Floats  # the chance that this was an easy run
 
@@ -79,7 +78,10 @@ class Density:
         self._peak = chance / np.sqrt(2 * np.pi * self._variance)
 
     def pull_and_weight(self, seen: Floats) -> tuple[Floats, Floats]:
-        """Those of `weigh`, which are all that a regression needs."""
+        """All that a regression needs.
+
+        The weight is the precision if each kind of day were as likely as it now seems: always positive.
+        """
         pull, _, posterior, _ = self._by_kind(seen)
         return (posterior * pull).sum(axis=0), (posterior / self._variance).sum(axis=0)
 
@@ -92,7 +94,6 @@ class Density:
             density=density,
             pull=mean_pull,
             precision=weight - (posterior * pull**2).sum(axis=0) + mean_pull**2,
-            weight=weight,
             square=(posterior * np.minimum(square, LARGEST_SQUARE)).sum(axis=0) + stray,
             easy=posterior[EASY] + stray * (seen > self.times.mean),
         )

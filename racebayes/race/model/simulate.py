@@ -9,11 +9,11 @@ from racebayes.arrays import Flags, Floats, Ints
 from racebayes.inference.sampling import batches
 from racebayes.race.model.contest import Contest, fastest, times_to_beat
 from racebayes.race.model.dice import Dice, Roll
-from racebayes.race.model.finishes import PODIUM
 from racebayes.race.model.lineup import Runners
 from racebayes.race.model.luck import drawn_luck
 from racebayes.race.model.parameters import Parameters
 from racebayes.race.model.terms import Terms
+from racebayes.results.groups.placing import PODIUM
 from racebayes.results.people.births import POINTS, age_at
 
 BATCH = 250_000  # runners times draws

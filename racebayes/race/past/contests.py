@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-PODIUM = 3
+from racebayes.results.groups.placing import PODIUM
 
 
 def contests(rows: pd.DataFrame, within: str = "group") -> pd.DataFrame:

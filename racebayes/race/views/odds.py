@@ -7,11 +7,10 @@ from racebayes.output.report import Report
 from racebayes.output.words import a_chance, listed
 from racebayes.race.ask import Regroupings
 from racebayes.race.entrants import Entrants
-from racebayes.race.target import title_of
+from racebayes.race.target import spoken_when, title_of
 from racebayes.results.editions import Edition
 from racebayes.results.table import Results
 from racebayes.text import counted
-from racebayes.units.dates import spoken
 
 FORM_KEY = (
     "Your form is your likely time on a typical day, and the even chance is one that wins half the time."
@@ -24,7 +23,7 @@ def occasion(results: Results, edition: Edition, name_race: bool = False) -> str
     """As in "winning M40-44 ...": "in 2027", or "at Harbour 10K on 12 June 2027"."""
     title = title_of(results, edition.race) if name_race or len(results.races) > 1 else ""
     at_race = f"at {title} " if title else ""
-    return at_race + (f"on {spoken(edition.date)}" if edition.date else f"in {edition.year}")
+    return at_race + spoken_when(edition)
 
 
 def addressed(results: Results, person: int | None, sentences: str) -> str:

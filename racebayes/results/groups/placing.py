@@ -11,6 +11,7 @@ from racebayes.results.groups.codes import OLDEST, Kind, parse_division
 from racebayes.results.groups.schemes import FIVE_YEARS, Scheme, Schemes
 from racebayes.results.people.births import age_at, likely_birth
 
+PODIUM = 3
 MASTERS_AGE = 40
 MOSTLY_AGED = 0.5  # with ages for more of an edition than this, it can be put in bands
 AGE_SLACK = 1  # races count ages on different days

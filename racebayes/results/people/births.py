@@ -61,6 +61,13 @@ def infer_births(person: Ints, when: Floats, youngest: Ints, oldest: Ints) -> Fl
     return np.asarray(births)
 
 
+def listed_births(known: Floats, person: Ints, when: float, youngest: Ints, oldest: Ints) -> Floats:
+    """For each entrant, within the ages that the list allows. `person` indexes `known`, or is -1 if new."""
+    births = infer_births(np.arange(len(person)), np.full(len(person), when), youngest, oldest)
+    births[person >= 0] = known[person[person >= 0]]
+    return births_within(births, when, youngest[:, None], oldest[:, None])
+
+
 def _from_soft_evidence(person: Ints, when: Floats, youngest: Ints, oldest: Ints) -> Floats:
     """Quantiles of the posterior. Taken strictly, a regular's categories often allow no birth at all.
 

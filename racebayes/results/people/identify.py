@@ -150,16 +150,15 @@ def _labels(rows: pd.DataFrame, names: Cells, person: Ints) -> Texts:
 
 def _usual_names(names: Cells, person: Ints) -> Texts:
     """Each person's commonest spelling with a full forename. Ties go to the latest."""
-    latest = np.zeros(person.max() + 1, int)
-    latest[person] = names.number
-    respelt = np.bincount(person, names.number != latest[person]) > 0  # most have one spelling
+    usual = np.zeros(person.max() + 1, int)
+    usual[person] = names.number
+    respelt = np.bincount(person, names.number != usual[person]) > 0  # most have one spelling
 
     rows = np.flatnonzero(respelt[person])
     who, spelling = person[rows], names.number[rows]
     usage = pd.factorize(who.astype(np.int64) * len(names.distinct) + spelling)[0]
     is_full = names.only(rows).parsed(lambda name: " " not in name[:3], bool)  # not "B Holt" or "B. Holt"
     by_merit = np.lexsort((np.bincount(usage)[usage], is_full))
-    usual = latest.copy()
     usual[who[by_merit]] = spelling[by_merit]
     labels = np.array(names.distinct, object)[usual]
     return np.where(labels == "", UNNAMED, labels)

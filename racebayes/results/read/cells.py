@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+
+from racebayes.units.times import parse_seconds
 
 NOT_FINISHED = re.compile(
     r"\b(dn[fsq]|dsq|dq|disq\w*|ret|rtd|retired|wd|withdr\w+|dropped|otl|ootl|timed out|abd|cancell?ed|"
@@ -24,6 +27,12 @@ def whole_number(cell: str) -> float:
 def whole_numbers(cells: Sequence[str]) -> list[float]:
     """Of the cells that hold one."""
     return [number for number in map(whole_number, cells) if number > 0]
+
+
+@lru_cache(200_000)
+def seconds_in(cell: str) -> float:
+    """NaN if it holds no time."""
+    return parse_seconds(cell) or float("nan")
 
 
 def rising(values: Sequence[float]) -> float:

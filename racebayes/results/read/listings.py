@@ -10,11 +10,10 @@ import pandas as pd
 
 from racebayes.arrays import Floats, Ints
 from racebayes.results.groups.codes import OLDEST, Kind, parse_division
+from racebayes.results.groups.schemes import PRIME
 from racebayes.results.read.sheet import Sheet
 from racebayes.results.read.titles import Label
 from racebayes.text import key
-
-_PRIME = 27  # an age that is in the open group at any race
 
 Kinds = set[tuple[str, int | str]]
 """Sexes, each with every age that its runners span, or with a code that gives none."""
@@ -53,7 +52,7 @@ class Listing:
         ages = np.nan_to_num(self.values("age")).astype(int).tolist()
         for sex, age, code in set(zip(self.values("sex"), ages, self.values("code"), strict=True)):
             division = parse_division(code)
-            if age := age or division.low or division.high or _PRIME * (division.kind is Kind.OPEN):
+            if age := age or division.low or division.high or PRIME * (division.kind is Kind.OPEN):
                 spans.setdefault(sex, []).append(age)
             elif code:
                 kinds.add((sex, code))

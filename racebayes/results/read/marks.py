@@ -34,12 +34,11 @@ def with_marked_categories(table: Table) -> Table:
 
 
 def _division_in(heading: str) -> Division | None:
-    """Not where it is only by chance that a heading reads as a code, as Sex and Max do for non-binary."""
     words = [
         word for word in heading.split() if not ((meaning := HEADINGS(word)) and meaning.field == "place")
     ]
     division = parse_division(" ".join(words))
-    if division.sex == "X" and _ENDS_IN_X.search(heading):
+    if division.sex == "X" and _ENDS_IN_X.search(heading):  # Sex and Max only happen to read as codes
         return None
     return division if division.sex or (division.kind is Kind.AGED and heading[:1].isalpha()) else None
 

@@ -5,10 +5,10 @@ import pandas as pd
 
 from racebayes.arrays import Flags, Floats
 from racebayes.results.notes import Notes
+from racebayes.results.read.cells import seconds_in
 from racebayes.results.read.columns import HEADINGS
 from racebayes.results.read.timed import CLOCKS
 from racebayes.tables.table import Table
-from racebayes.units.times import parse_seconds
 
 _CODINGS = (["0", "1"], ["1", "2"])
 _CLEAR = 2  # sds of the rank sum
@@ -24,7 +24,7 @@ def with_numbered_sexes(table: Table, notes: Notes) -> Table:
         codes = sorted(filter(None, cells.distinct))
         if codes not in _CODINGS:
             continue
-        seconds = table.column(clock).parsed(lambda cell: parse_seconds(cell) or np.nan, float)
+        seconds = table.column(clock).parsed(seconds_in, float)
         counted = cells.parsed(bool, bool) & ~np.isnan(seconds)
         lag = _lag(seconds[counted], (cells.array() == codes[0])[counted])
         if abs(lag) < _CLEAR:

@@ -9,10 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from racebayes.arrays import Floats
-from racebayes.results.read.cells import rising
+from racebayes.results.read.cells import rising, seconds_in
 from racebayes.tables.columns import FITS, MOST, NEARLY_ALL, Column
 from racebayes.tables.headings import words_of
-from racebayes.units.times import parse_seconds
 
 CLOCKS = ("chip", "time", "gun")
 SAME_FINISH = 1.15  # a slow start in a big race puts this much between gun and chip
@@ -46,7 +45,7 @@ class Timed:
 
     @cached_property
     def seconds(self) -> Floats:
-        return np.array([parse_seconds(cell) or np.nan for cell in self.column.cells])
+        return np.array(list(map(seconds_in, self.column.cells)))
 
     @property
     def proposed(self) -> str:

@@ -2,19 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from racebayes.arrays import Flags, Floats, Ints
 from racebayes.cells import Cells
 from racebayes.errors import InputError, option, quoted
+from racebayes.results.read.cells import seconds_in
 from racebayes.results.read.clocks import PARTS, naming
 from racebayes.results.read.timed import CLOCKS
 from racebayes.tables.headings import words_of
 from racebayes.tables.table import Table
 from racebayes.units.distances import MILE
-from racebayes.units.times import minutes_taken_for_hours, parse_seconds, without_thousands
+from racebayes.units.times import minutes_taken_for_hours, without_thousands
 
 _BARE = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _HUNDREDTHS = re.compile(r"(\d\d?:\d\d):(\d\d)")
@@ -70,13 +70,8 @@ class Reading:
         return np.where(self.doubtful & reread, self.other, self.written)
 
 
-@lru_cache(200_000)
-def _seconds(cell: str) -> float:
-    return parse_seconds(cell) or np.nan
-
-
 def is_time(cell: str) -> bool:
-    return (cell.replace(":", "").isdecimal() and bool(cell.strip("0:"))) or _seconds(cell) > 0
+    return (cell.replace(":", "").isdecimal() and bool(cell.strip("0:"))) or seconds_in(cell) > 0
 
 
 def read_times(table: Table, metres: float | None, time_format: str | None) -> dict[str, Reading]:
@@ -84,7 +79,7 @@ def read_times(table: Table, metres: float | None, time_format: str | None) -> d
     readings = {field: _read_clock(table, field, metres, time_format) for field in CLOCKS if table.has(field)}
     if table.has("start") and readings:  # then the one time is the time of day
         (field, finish), *_ = readings.items()
-        elapsed = finish.written - table.column("start").parsed(_seconds, float)
+        elapsed = finish.written - table.column("start").parsed(seconds_in, float)
         return {field: Reading.certain(np.where(elapsed > 0, elapsed, np.nan))}
     return readings or {"time": Reading.certain(_sum_of_parts(table))}
 
@@ -98,7 +93,7 @@ def _sum_of_parts(table: Table) -> Floats:
     parts = {}
     for part in filter(table.has, PARTS):
         cells = _ungrouped(table.column(part))
-        amounts = cells.parsed(_seconds, float)
+        amounts = cells.parsed(seconds_in, float)
         parts[part] = amounts if any(":" in cell for cell in cells[:50]) else amounts * PARTS[part]
     *larger, smallest = parts
     if larger and np.nanmax(parts[smallest], initial=0) > 61 * PARTS[smallest]:
@@ -115,7 +110,7 @@ def _read_clock(table: Table, field: str, metres: float | None, time_format: str
         cells = cells.rewritten(lambda cell: _HUNDREDTHS.sub(r"\1.\2", cell))
     if any(_DOTTED_HOURS.fullmatch(cell) for cell in distinct):
         cells = cells.rewritten(lambda cell: _DOTTED.sub(r"\1:\2", cell))  # 59.05 beside 1.01.59
-    seconds = cells.parsed(_seconds, float)
+    seconds = cells.parsed(seconds_in, float)
     timed = ~np.isnan(seconds)
     if not timed.any():
         return Reading.certain(seconds)
@@ -185,7 +180,7 @@ def typical_from_pace(table: Table, reading: Reading) -> float | None:
     """A typical time, where a pace column shows how far the race can have been."""
     if not (table.has("pace") and reading.must_settle):
         return None
-    paces = table.column("pace").parsed(lambda cell: _seconds(cell.partition("/")[0]), float)
+    paces = table.column("pace").parsed(lambda cell: seconds_in(cell.partition("/")[0]), float)
     both = reading.doubtful & (paces > 0)
     if not both.any():
         return None
