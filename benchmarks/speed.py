@@ -84,9 +84,10 @@ def readers(bench: Bench) -> None:
             )
             bench.require(large.output.count(b"\n") == len(larger) + 1, f"{kind}: rows were lost")
             megabytes = sum(file.stat().st_size for file in paths[1].parent.rglob("*")) / 1e6
-            yield [kind, *_growth(bench, kind, small, large), f"{megabytes:.0f}"]
+            in_python = bench.floors(bench.timed(Call("race import", paths[0]).in_python()))
+            yield [kind, in_python, *_growth(bench, kind, small, large), f"{megabytes:.0f}"]
 
-    print_table(["File", *_GROWTH, "Its size, MB"], rows())
+    print_table(["File", "In Python", *_GROWTH, "Its size, MB"], rows())
 
 
 def _grown_results(bench: Bench, simulate: Callable[[int], pd.DataFrame], *questions: str) -> None:
